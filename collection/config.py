@@ -24,6 +24,7 @@ class DialogueConfig(StudyConfig):
     domains: list[str] = Field(list(BUILT_IN), min_length=1)
     dialogues: int = Field(300, ge=1, le=1_000_000)
     seed: int = 0
+    """A study whose file leaves it out is given its own when it is created."""
     answerable: float = Field(0.85, ge=0, le=1)
     min_turns: int = Field(2, ge=1)
     max_turns: int = Field(20, ge=2, le=200)

@@ -22,7 +22,7 @@ def study_file(**settings):
 
 
 def open_study(**settings):
-    return create_study(study_file(**settings))
+    return create_study(study_file(**{"seed": 0} | settings))
 
 
 def pass_time(seconds):

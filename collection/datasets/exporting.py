@@ -133,11 +133,21 @@ def _admitted(
     for conversation in conversations:
         if not privacy.allows(conversation):
             left_out["consent withheld"] += 1
+        elif not writer.LOSSLESS and (reason := _unfit(conversation)):
+            left_out[reason] += 1
         elif lacking := next((name for name in writer.NEEDS if not getattr(conversation, name)), None):
             left_out[f"no {lacking}"] += 1
         else:
             tally.add(conversation)
             yield privacy.cleaned(conversation)
+
+
+def _unfit(conversation: Conversation) -> str:
+    """Why a freeze of its study would have left it out. A study's JSON Lines bring such dialogues into a dataset."""
+    if conversation.is_set_aside:
+        return "not accepted"
+    study = conversation.extra.get("study")
+    return "simulated" if isinstance(study, dict) and study.get("simulated") and not conversation.split else ""
 
 
 def _write_ratings(studies: Sequence[Study], folder: Path) -> dict[str, int]:

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from collection.datasets.splits import choose_splits
+from collection.datasets.splits import Member, choose_splits
 from collection.datasets.stats import measure
 from collection.datasets.versions import NEWEST_FIRST, check_name, describe
 from collection.models import Dataset, Entry, Version
@@ -104,9 +104,14 @@ def _settle_splits(draft: Version, name: str) -> None:
             )
     if any(split for _, _, split in rows):
         return
-    chosen = earlier | choose_splits((key, domain, earlier.get(key)) for key, domain, _ in rows)
+    members = [
+        Member(each.id, each.domain, each.scenario.identity if each.scenario else "", earlier.get(each.id))
+        for each in draft.conversations()
+        if not each.is_set_aside
+    ]
+    chosen = earlier | choose_splits(members)
     for split in SPLITS:
-        keys = [key for key, _, _ in rows if chosen[key] == split]
+        keys = [member.key for member in members if chosen[member.key] == split]
         for start in range(0, len(keys), BATCH):
             draft.entries.filter(key__in=keys[start : start + BATCH]).update(split=split)
 

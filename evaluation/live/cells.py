@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from collection.config import domains_of
 from collection.models import Dialogue, Seat
 from collection.models.dialogue import HUMAN
 from collection.scenarios import ScenarioKey, scenarios_seen
+from evaluation.live.unseen import scenarios_of
 from wozlab.crowd.models import Study
 from wozlab.dialogue.conversation import ASSISTANT, DRIVER
 
@@ -26,12 +26,12 @@ class Cell(NamedTuple):
 
 def free_cells(study: Study) -> list[Cell]:
     """In the order in which they are to be played. An abandoned cell is shuffled into the next block."""
-    config, domains = study.config, list(domains_of(study.revision))
+    config = study.config
     taken, tries = set(_cells(study, TAKEN)), Counter(_cells(study, ~TAKEN))
     shuffle, places = random.Random(config.seed), {}
-    for number in range(config.dialogues):
+    for number, scenario in enumerate(scenarios_of(study.revision)):
         for system in config.systems:
-            cell = Cell((domains[number % len(domains)], number // len(domains)), system)
+            cell = Cell(scenario, system)
             places[cell] = number // config.block + tries[cell] + shuffle.random()
     return sorted(places.keys() - taken, key=places.__getitem__)
 

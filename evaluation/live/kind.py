@@ -18,6 +18,7 @@ from evaluation.live.config import LiveEvalConfig
 from evaluation.live.delays import reply_delay
 from evaluation.live.ratings import next_form
 from evaluation.live.records import UNRATED, live_records
+from evaluation.live.unseen import pin_skipped
 from evaluation.report.records import Ratings
 from modeling.checks import check_system
 from modeling.systems import pin
@@ -45,7 +46,10 @@ class LiveEval(Live):
                     check_system(pin(name), domains, seconds=config.reply_seconds)
             except InputError as error:
                 raise file.error(("systems", place), str(error)) from None
-        return pinned | {"systems": config.systems}
+        try:
+            return pinned | {"systems": config.systems} | pin_skipped(config, pinned["domains"])
+        except InputError as error:
+            raise file.error(("systems",), str(error)) from None
 
     def progress(self, study: Study) -> Progress:
         """A chat is complete once it is rated. A cell in which the system failed is no longer wanted."""

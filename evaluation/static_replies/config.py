@@ -24,6 +24,7 @@ class StaticEvalConfig(StudyConfig):
     split: Split = "test"
     dialogues: int = Field(80, ge=1, le=5000)
     seed: int = 0
+    """A study whose file leaves it out is given its own when it is created."""
     systems: list[str] = ["rule-based", HUMAN]
     """HUMAN is the dataset's own reply."""
     predictions: dict[Annotated[str, StringConstraints(pattern=f"^{NAME}$")], str] = {}

@@ -17,18 +17,19 @@ from modeling.models import Run
 from modeling.training.recipe import TrainingData
 from wozlab.dialogue.conversation import Conversation
 from wozlab.dialogue.errors import InputError
+from wozlab.dialogue.scenario import Scenario
 
 
 def remember(run: Run, data: TrainingData) -> None:
     """As digests, which outlive an erasure of the dataset's text."""
     seen = {"train": _all_prints(data.train), "dev": _all_prints(data.dev)}
+    seen["scenarios"] = _scenario_prints([*data.train, *data.dev])
     default_storage.delete(_file(run))
     default_storage.save(_file(run), ContentFile(json.dumps(seen).encode()))
 
 
 def refuse_seen(run: Run, version: Version, split: str, conversations: Sequence[Conversation]) -> None:
-    with default_storage.open(_file(run)) as file:
-        stored = json.load(file)
+    stored = _stored(run)
     # Dev chose the epoch. It may be scored as dev, but not passed off as test.
     seen = {*stored["train"], *([] if split == "dev" else stored["dev"])}
     held_out = version.dataset_id == run.version.dataset_id and split != "train"
@@ -38,6 +39,29 @@ def refuse_seen(run: Run, version: Version, split: str, conversations: Sequence[
             f'"{run}" was trained on {len(known):,} of the {len(conversations):,} conversations in {version} {split}, '
             f'such as "{known[0]}". Score it on a split that it has not seen.'
         )
+
+
+def scenarios_learned(run: Run) -> set[str]:
+    """The scenarios of the run's train and dev splits, for `is_among`."""
+    if (stored := _stored(run).get("scenarios")) is not None:
+        return set(stored)
+    version = run.version.standing
+    return set(_scenario_prints([*version.conversations("train"), *version.conversations("dev")]))
+
+
+def is_among(scenario: Scenario, learned: set[str]) -> bool:
+    return scenario.identity in learned or scenario.table_identity in learned
+
+
+def _scenario_prints(conversations: Iterable[Conversation]) -> list[str]:
+    """A corpus that has kept no task, as one in KVRET's format, is known by its tables."""
+    scenarios = (each.scenario for each in conversations if each.scenario)
+    return sorted({scenario.identity or scenario.table_identity for scenario in scenarios} - {""})
+
+
+def _stored(run: Run) -> dict[str, list[str]]:
+    with default_storage.open(_file(run)) as file:
+        return dict(json.load(file))
 
 
 def _file(run: Run) -> str:

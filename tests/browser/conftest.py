@@ -60,7 +60,7 @@ def new_study(server, tmp_path):
     def create(**settings):
         name = f"study-{uuid.uuid4().hex[:8]}"
         file = tmp_path / f"{name}.yaml"
-        file.write_text(yaml.safe_dump({"name": name, "kind": "live", "domains": ["navigation"]} | settings))
+        file.write_text(yaml.safe_dump({"name": name, "kind": "live", "domains": ["navigation"], "seed": 0} | settings))
         return server.json("study", "create", file)
 
     return create

@@ -1,5 +1,6 @@
 """Creating, revising, pausing and closing studies."""
 
+import secrets
 from pathlib import Path
 from typing import Any
 
@@ -78,9 +79,18 @@ def read_config(file: YamlFile) -> StudyConfig:
 
 
 def _read(file: YamlFile, folder: Path | None) -> tuple[StudyConfig, dict[str, Any]]:
-    config = read_config(file)
+    config = _with_seed(read_config(file))
     _check_crowd(config, file)
     return config, kind_named(config.kind).pin(config, file, folder)
+
+
+def _with_seed(config: StudyConfig) -> StudyConfig:
+    """The settings with a seed: the file's, or else the one that the study has, or else a new one."""
+    if "seed" in config.model_fields_set:
+        return config
+    stored = Revision.objects.filter(study__name=config.name).order_by("number").values_list("settings", flat=True)
+    seed = (stored.last() or {}).get("seed", secrets.randbits(31))
+    return config.model_copy(update={"seed": seed})
 
 
 def _check_crowd(config: StudyConfig, file: YamlFile) -> None:

@@ -74,3 +74,9 @@ class Conversation(Document):
     @property
     def kb(self) -> KnowledgeBase:
         return self.scenario.kb if self.scenario else KnowledgeBase()
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether its study did not accept it: it was unfinished, abandoned, rejected or still to be reviewed."""
+        review = self.extra.get("review")
+        return "study" in self.extra and isinstance(review, dict) and review.get("accepted") is False

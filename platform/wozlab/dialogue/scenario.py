@@ -1,5 +1,8 @@
 """What a dialogue is about: the Driver's task and the Assistant's knowledge base."""
 
+import hashlib
+import json
+
 from wozlab.dialogue.document import Document
 from wozlab.dialogue.knowledge_base import KnowledgeBase
 
@@ -27,3 +30,21 @@ class Scenario(Document):
     task: Task = Task()
     kb: KnowledgeBase = KnowledgeBase()
     expected: Expected | None = None
+
+    @property
+    def identity(self) -> str:
+        """A digest of the table and of what is wanted, however that is worded. Empty if the task is not known."""
+        task = self.task
+        if not (task.slots or task.text):
+            return ""
+        wanted = [task.intent, sorted(task.slots.items()), sorted(task.requested)] if task.slots else task.text
+        return _digest([self.table_identity, wanted])
+
+    @property
+    def table_identity(self) -> str:
+        """A digest of the rows in their order, whatever the columns are called. Empty if there are none."""
+        return _digest([sorted(row.values()) for row in self.kb.rows]) if self.kb.rows else ""
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]

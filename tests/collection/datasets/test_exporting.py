@@ -122,3 +122,20 @@ def test_an_import_that_is_cancelled_before_it_starts_leaves_no_upload(db):
     assert default_storage.exists(upload)
     cancel(job)
     assert not default_storage.exists(upload.rpartition("/")[0])
+
+
+@pytest.mark.parametrize("accepted", [["Kept"], []])
+def test_a_studys_json_lines_imported_again_export_only_what_the_study_would(study, run, export, accepted):
+    unfit = {"Rejected": {"state": "rejected"}, "Abandoned": {"state": "abandoned"}}
+    if accepted:
+        unfit["Rehearsed"] = {"simulated": True}
+    for text, fields in (unfit | {text: {} for text in accepted}).items():
+        Dialogue.objects.filter(pk=converse(study, text, choice="share").dialogue.pk).update(**fields)
+    run("import", name="back", format="jsonl", paths=[str(export("jsonl"))])
+    assert find_version("back").entries.exclude(split="").count() == len(accepted)
+    folder = export("csv", dataset="back")
+    with (folder / "turns.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["text"] for row in csv.DictReader(file) if row["turn"] == "1"] == accepted
+    assert manifest(folder)["left_out"] == {"not accepted": 2} | ({"simulated": 1} if accepted else {})
+    lines = (export("jsonl", dataset="back") / "conversations.jsonl").read_text().splitlines()
+    assert len(lines) == len(unfit) + len(accepted)

@@ -91,6 +91,7 @@ def _describe(study: Study) -> dict[str, Any]:
         "kind": study.kind_name,
         "state": study.state,
         "revision": study.revision.number,
+        "seed": study.config.seed,
         "url": study.url,
         "dialogues": asdict(study.progress()),
     }
