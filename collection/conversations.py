@@ -6,6 +6,8 @@ from typing import Any
 from django.db.models import Prefetch, QuerySet
 
 from collection import models
+from collection.withheld import usable
+from wozlab.crowd.withholding import withholders
 from wozlab.dialogue.conversation import Conversation, Rating, Turn
 
 
@@ -15,14 +17,24 @@ def as_turn(turn: models.Turn, author: str = "") -> Turn:
 
 
 def conversations_of(dialogues: QuerySet[models.Dialogue]) -> Iterator[Conversation]:
-    """Stream the dialogues in a fixed number of queries for every 500."""
+    """Stream those of the dialogues that may be used, in a fixed number of queries for every 500."""
+    return _stream(usable(dialogues))
+
+
+def for_review(dialogue: models.Dialogue) -> Conversation:
+    """Return the dialogue for its study's researchers to read, withheld or not: it may hold abuse or need redacting."""
+    return next(_stream(models.Dialogue.objects.filter(pk=dialogue.pk)))
+
+
+def _stream(dialogues: QuerySet[models.Dialogue]) -> Iterator[Conversation]:
+    ratings = models.Rating.objects.exclude(rater__in=withholders()).select_related("rater").order_by("pk")
     loaded = dialogues.prefetch_related(
         "study",
         "revision",
         "review",
         Prefetch("review__flags", models.Flag.objects.order_by("kind")),
         Prefetch("turns", models.Turn.objects.select_related("assignment__participant")),
-        Prefetch("ratings", models.Rating.objects.select_related("rater").order_by("pk")),
+        Prefetch("ratings", ratings),
     )
     return map(_as_conversation, loaded.order_by("pk").iterator(chunk_size=500))
 

@@ -20,7 +20,8 @@ ScenarioKey = tuple[str, int]
 
 def dialogue_progress(study: Study, target: int) -> Progress:
     counts = Counter(dict(_count_by_state(study.pk)))
-    return Progress(target, counts["complete"], counts["open"], counts["abandoned"] + counts["rejected"])
+    abandoned = counts["abandoned"] + counts["rejected"]
+    return Progress(target, counts["complete"], counts["open"], abandoned, counts["withheld"])
 
 
 @compiled
@@ -78,7 +79,8 @@ class ScenarioPicker:
     @cached_property
     def _lost(self) -> list[ScenarioKey]:
         refilled = self._counted.filter(domain=OuterRef("domain"), index=OuterRef("index"))
-        lost = self._dialogues.filter(~Exists(refilled), state__in=[Dialogue.State.ABANDONED, Dialogue.State.REJECTED])
+        given_up = [state for state in Dialogue.State.values if state not in Dialogue.COUNTED]
+        lost = self._dialogues.filter(~Exists(refilled), state__in=given_up)
         return sorted(set(lost.values_list("domain", "index")))
 
     def _next_domain(self) -> str:

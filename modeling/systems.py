@@ -71,6 +71,11 @@ def is_remote(system: System) -> bool:
     return system.kind in BUILDERS and BUILDERS[system.kind].remote
 
 
+def stand_in(name: str) -> str:
+    """Return the system that answers someone whose words may not leave this installation."""
+    return RULE_BASED if is_remote(find_system(name)) else name
+
+
 def pin(name: str, task: str = REPLY) -> str:
     """Check that a system can answer, and return the name under which it will never change."""
     return find_live(name, task).name

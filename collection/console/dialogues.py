@@ -9,10 +9,11 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from collection.conversations import conversations_of
+from collection.conversations import for_review
 from collection.models import Dialogue, Flag, Review, Turn
 from collection.review.panel import review_panel
 from collection.review.screening import screen
+from collection.withheld import is_withheld
 from wozlab.crowd.models import Study
 
 DIALOGUES_A_PAGE = 25
@@ -60,11 +61,11 @@ def transcript(request: HttpRequest, uuid: UUID) -> HttpResponse:
     visible = Dialogue.objects.filter(study__in=Study.objects.visible_to(request.user))
     dialogue = get_object_or_404(visible.select_related("study", "revision"), uuid=uuid)
     screen(Dialogue.objects.filter(pk=dialogue.pk))
-    [conversation] = conversations_of(visible.filter(pk=dialogue.pk))
     neighbours = dialogue.study.dialogues.order_by("pk").values_list("uuid", flat=True)
     context = {
         "dialogue": dialogue,
-        "conversation": conversation,
+        "conversation": for_review(dialogue),
+        "withheld": dialogue.end_reason != Dialogue.Reason.ERASED and is_withheld(dialogue),
         "older": neighbours.filter(pk__lt=dialogue.pk).last(),
         "newer": neighbours.filter(pk__gt=dialogue.pk).first(),
     }

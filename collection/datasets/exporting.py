@@ -16,8 +16,9 @@ from django.utils import timezone
 from collection.datasets.card import CARD_FILE, card
 from collection.datasets.freezing import collect
 from collection.datasets.old_exports import NOTICE_FILE
-from collection.datasets.privacy import Privacy
+from collection.datasets.privacy import IdMask
 from collection.datasets.versions import find_version
+from collection.withheld import REASON
 from wozlab.crowd.audit import record
 from wozlab.crowd.models import Study
 from wozlab.crowd.providers import provider
@@ -39,6 +40,7 @@ class Source:
     origin: str
     corpus: Corpus
     total: int
+    withheld: int
     digest: str = ""
     rated: Sequence[Study] = ()
     """The studies whose ratings go along."""
@@ -82,7 +84,7 @@ def export_title(format: str, dataset: str = "", studies: Sequence[str] = (), **
 def _from_dataset(reference: str) -> Source:
     version = find_version(reference)
     corpus = Corpus(version.conversations(), version.extra, str(version.dataset))
-    return Source(str(version), version.origin, corpus, version.stats["total"], version.digest)
+    return Source(str(version), version.origin, corpus, version.size(), version.left_out(), version.digest)
 
 
 def _from_studies(names: Sequence[str], simulated: bool, writer: Writer) -> Source:
@@ -90,19 +92,21 @@ def _from_studies(names: Sequence[str], simulated: bool, writer: Writer) -> Sour
     studies = list(Study.objects.filter(name__in=names).order_by("name"))
     rated = [study for study in studies if hasattr(study.kind, "ratings")]
     try:
-        corpus, total = collect(names, simulated=simulated, everything=writer.LOSSLESS)
+        corpus, total, withheld = collect(names, simulated=simulated, everything=writer.LOSSLESS)
     except InputError:
         if len(rated) < len(set(names)) or not any(study.ratings.exists() for study in rated):
             raise
         if writer is not turns_csv:
             raise InputError(f"{', '.join(names)}: there are ratings but no dialogues to export. Choose CSV.") from None
-        corpus, total = Corpus((), {"studies": list(names)}), 0
+        corpus, total, withheld = Corpus((), {"studies": list(names)}), 0, 0
     origin = f"Collected in {', '.join(names)}"
-    return Source(label, origin, replace(corpus, name=label), total, rated=rated if writer is turns_csv else ())
+    return Source(
+        label, origin, replace(corpus, name=label), total, withheld, rated=rated if writer is turns_csv else ()
+    )
 
 
 def _write(attempt: Attempt, source: Source, writer: Writer, folder: Path) -> Result:
-    tally, left_out, user = Tally(), Counter[str](), attempt.job.started_by
+    tally, left_out, user = Tally(), +Counter({REASON: source.withheld}), attempt.job.started_by
     tracked = attempt.track("Writing", source.corpus.conversations, source.total)
     count = writer.write(replace(source.corpus, conversations=_admitted(tracked, writer, tally, left_out)), folder)
     rating_rows = _write_ratings(source.rated, folder)
@@ -129,17 +133,15 @@ def _write(attempt: Attempt, source: Source, writer: Writer, folder: Path) -> Re
 def _admitted(
     conversations: Iterable[Conversation], writer: Writer, tally: Tally, left_out: Counter[str]
 ) -> Iterator[Conversation]:
-    privacy = Privacy()
+    mask = IdMask()
     for conversation in conversations:
-        if not privacy.allows(conversation):
-            left_out["consent withheld"] += 1
-        elif not writer.LOSSLESS and (reason := _unfit(conversation)):
+        if not writer.LOSSLESS and (reason := _unfit(conversation)):
             left_out[reason] += 1
         elif lacking := next((name for name in writer.NEEDS if not getattr(conversation, name)), None):
             left_out[f"no {lacking}"] += 1
         else:
             tally.add(conversation)
-            yield privacy.cleaned(conversation)
+            yield mask.cleaned(conversation)
 
 
 def _unfit(conversation: Conversation) -> str:

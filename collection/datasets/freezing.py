@@ -1,7 +1,7 @@
 """Collected dialogues become a corpus, and a version of a dataset."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -11,27 +11,38 @@ from collection.datasets.splits import settle_splits
 from collection.models import Dialogue, DialogueSplit
 from collection.review.screening import screen
 from collection.review.verdicts import accepted_among
+from collection.withheld import usable, withheld_among
 from wozlab.crowd.models import Revision, Study
 from wozlab.dialogue.conversation import Conversation
 from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.formats.corpus import Corpus
 from wozlab.jobs.attempt import Attempt
 
+FINISHED = (Dialogue.State.COMPLETE, Dialogue.State.WITHHELD)
 BATCH = 100
 """A dialogue's rows take far more memory than its document, and are freed only by the garbage collector."""
 
 
+class Collected(NamedTuple):
+    corpus: Corpus
+    total: int
+    withheld: int
+    """How many more there would be if nobody had withheld consent."""
+
+
 def freeze_job(attempt: Attempt, studies: list[str], name: str, simulated: bool = False) -> dict[str, Any]:
-    corpus, count = collect(studies, simulated=simulated)
-    return publish(attempt, name, corpus, origin=f"Freeze of {', '.join(studies)}", total=count)
+    corpus, count, withheld = collect(studies, simulated=simulated)
+    return publish(attempt, name, corpus, f"Freeze of {', '.join(studies)}", count, withheld)
 
 
-def collect(studies: Sequence[str], *, simulated: bool, everything: bool = False) -> tuple[Corpus, int]:
-    """The studies' accepted dialogues, each in its split, and their number. `everything` adds all the others."""
+def collect(studies: Sequence[str], *, simulated: bool, everything: bool = False) -> Collected:
+    """Return the studies' accepted dialogues, each in its split. `everything` adds all the others."""
     known = list(Study.objects.values_list("name", flat=True))
     if unknown := [name for name in studies if name not in known]:
         raise InputError(no_such("study", unknown[0], known))
-    dialogues = Dialogue.objects.filter(study__name__in=studies)
+    stored = Dialogue.objects.filter(study__name__in=studies)
+    finished = stored.filter(state__in=FINISHED, simulated__in={False, simulated})
+    dialogues, withheld = usable(stored), withheld_among(stored if everything else finished).count()
     complete, passed = dialogues.filter(state=Dialogue.State.COMPLETE), accepted_among(dialogues)
     # Apart, so that clearing a rehearsal leaves the real dialogues in proportion.
     for made_up in {False, simulated}:
@@ -45,9 +56,11 @@ def collect(studies: Sequence[str], *, simulated: bool, everything: bool = False
             raise InputError(f"{names}: no dialogue has been accepted, and review is required. See the Review tab.")
         if complete.exists():
             raise InputError(f"{names}: every complete dialogue is simulated. Include those (--simulated), or wait.")
+        if withheld:
+            raise InputError(f"{names}: consent was withheld for every dialogue so far. Wait for their replacements.")
         raise InputError(f"{names}: no dialogue is complete yet. Try again when a chat has been finished.")
     extra = {"studies": sorted(set(studies)), "domains": _domains(dialogues)}
-    return Corpus(_conversations(ids, accepted), extra), len(ids)
+    return Collected(Corpus(_conversations(ids, accepted), extra), len(ids), withheld)
 
 
 def _domains(dialogues: QuerySet[Dialogue]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from collection.datasets.splits import Member, choose_splits
 from collection.datasets.stats import measure
 from collection.datasets.versions import NEWEST_FIRST, check_name, describe
 from collection.models import Dataset, Entry, Version
+from collection.withheld import left_out_note, withheld_keys
 from wozlab.dialogue.conversation import SPLITS, Conversation
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.formats.corpus import Corpus
@@ -25,14 +26,30 @@ BATCH = 200
 DRAFT_LIFE = timedelta(days=1)
 
 
-def publish(attempt: Attempt, name: str, corpus: Corpus, origin: str, total: int | None = None) -> dict[str, Any]:
-    """Store all of the corpus or none, and return the job's result. The newest version again adds nothing."""
+def publish(
+    attempt: Attempt, name: str, corpus: Corpus, origin: str, total: int | None = None, withheld: int = 0
+) -> dict[str, Any]:
+    """Store all of the corpus or none, and return the job's result. The newest version again adds nothing.
+
+    `withheld` counts the dialogues that the caller's source has left out for withheld consent.
+    """
     check_name(name, attempt.job.started_by)
     for left_by_a_crash in Version.objects.filter(dataset=None, created_at__lt=timezone.now() - DRAFT_LIFE):
         _discard(left_by_a_crash)
+
+    def admitted(conversations: Iterable[Conversation]) -> Iterator[Conversation]:
+        """An old export that is imported again may hold dialogues that have been erased since."""
+        nonlocal withheld
+        keys = withheld_keys()
+        for conversation in conversations:
+            if conversation.id in keys:
+                withheld += 1
+            else:
+                yield conversation
+
     draft = Version.objects.create(origin=origin, extra=corpus.extra)
     try:
-        if not (count := _store(draft, attempt.track("Storing dialogues", corpus.conversations, total))):
+        if not (count := _store(draft, admitted(attempt.track("Storing dialogues", corpus.conversations, total)))):
             raise InputError(f"{origin}: there is no dialogue to store, so no dataset was made.")
         _settle_splits(draft, name)
         _summarise(draft, attempt.track("Counting", draft.stream(), count))
@@ -46,8 +63,9 @@ def publish(attempt: Attempt, name: str, corpus: Corpus, origin: str, total: int
     else:
         _discard(draft)
         summary = f"Nothing has changed since {version}, so no version was added."
-    attempt.log(summary)
-    return describe(version) | {"changed": changed, "summary": summary, "url": version.get_absolute_url()}
+    attempt.log(summary := summary + left_out_note(withheld))
+    outcome = {"changed": changed, "withheld": withheld, "summary": summary, "url": version.get_absolute_url()}
+    return describe(version) | outcome
 
 
 def publish_successor(version: Version, conversations: Iterable[Conversation], then: Callable[[], None]) -> None:

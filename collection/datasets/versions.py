@@ -7,6 +7,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from collection.models import Dataset, Version
+from wozlab.dialogue.conversation import SPLITS
 from wozlab.dialogue.errors import InputError, no_such
 
 NEWEST_FIRST = (Coalesce("original_number", "number").desc(), F("number").desc())
@@ -49,5 +50,6 @@ def describe(version: Version) -> dict[str, Any]:
         "version": version.number,
         "digest": version.digest,
         "origin": version.origin,
-        "dialogues": version.stats["dialogues"],
+        "dialogues": {split: version.size(split) for split in SPLITS},
+        "withheld": version.left_out(),
     }

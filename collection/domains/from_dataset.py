@@ -16,7 +16,7 @@ def draft_from_dataset(version: Version, about: str = "", name: str = "") -> Dra
         raise InputError(f"{version} has several domains. Name one of: {', '.join(known)}.")
     if (about := about or known[0]) not in known:
         raise InputError(f"{version}: {no_such('domain', about, known)}")
-    split = "train" if version.stats["dialogues"]["train"] else None
+    split = "train" if version.size("train") else None
     tables = [conversation.kb for conversation in version.conversations(split) if conversation.domain == about]
     like = load_domain(about) if about in BUILT_IN else None
     if about in version.domains:

@@ -18,6 +18,7 @@ from collection.live.chat import say
 from collection.live.ending import end_chat
 from collection.models import Dialogue, PendingReply
 from collection.turns import Author, lock_dialogue
+from collection.withheld import is_withheld
 from wozlab.crowd.providers import provider
 from wozlab.dialogue.agent import Reply
 from wozlab.dialogue.conversation import ASSISTANT
@@ -78,9 +79,8 @@ def _compose(pending_id: int) -> None:
     dialogue = pending.dialogue
     history = [as_turn(turn) for turn in dialogue.turns.all()]
     try:
-        reply = provider("reply")(
-            dialogue.system, domains_of(dialogue.revision).values(), history, dialogue.scenario.kb
-        )
+        system = provider("stand_in")(dialogue.system) if is_withheld(dialogue) else dialogue.system
+        reply = provider("reply")(system, domains_of(dialogue.revision).values(), history, dialogue.scenario.kb)
         _draft(pending, reply)
     except Exception as error:
         log.exception("%s could not reply", dialogue.system)

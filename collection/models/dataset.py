@@ -1,13 +1,14 @@
 """Datasets: names with immutable versions, which hold copies of conversations."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from collection.models.dialogue import Dialogue
+from collection.withheld import withheld_keys
 from wozlab.crowd.sharing import Shared, SharedQuerySet
 from wozlab.dialogue.conversation import Conversation
 from wozlab.dialogue.errors import InputError
@@ -40,6 +41,8 @@ class Version(models.Model):
     withdrawn_at = models.DateTimeField(null=True, blank=True)
     """Set by an erasure or a redaction. The conversations go, and the digest and figures stay."""
     successor = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    withdrawn_for = models.JSONField(default=list, blank=True)
+    """The ids of the conversations that its successor lacks or has changed, so that a later erasure knows of them."""
     original_number = models.PositiveIntegerField(null=True, blank=True)
     """For a successor, the version that it stands in for, and whose place it takes in the order of newness."""
 
@@ -65,6 +68,20 @@ class Version(models.Model):
             version = version.successor
         return version
 
+    @property
+    def entries(self) -> "EntryQuerySet":
+        """Those that may be used. `stored_entries` also has those that are left out for withheld consent."""
+        return Entry.objects.filter(version=self).usable()
+
+    def left_out(self, split: str | None = None) -> int:
+        """Return how many of the conversations that `stats` counts are left out for withheld consent."""
+        stored = self.stored_entries.filter(split=split) if split else self.stored_entries.all()
+        return stored.filter(key__in=withheld_keys()).count()
+
+    def size(self, split: str | None = None) -> int:
+        """Return how many conversations a reader gets."""
+        return (self.stats["dialogues"][split] if split else self.stats["total"]) - self.left_out(split)
+
     def refuse_withdrawn(self) -> None:
         if self.withdrawn_at:
             raise InputError(f"{self} was withdrawn after an erasure or a redaction. Use {self.standing}.")
@@ -85,10 +102,15 @@ class Version(models.Model):
             withdrawn.refuse_withdrawn()
 
 
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def usable(self) -> Self:
+        return self.exclude(key__in=withheld_keys())
+
+
 class Entry(models.Model):
     """A conversation in a version."""
 
-    version = models.ForeignKey(Version, models.CASCADE, related_name="entries", db_index=False)
+    version = models.ForeignKey(Version, models.CASCADE, related_name="stored_entries", db_index=False)
     position = models.PositiveIntegerField()
     """Counts from 1."""
     key = models.CharField(max_length=200, db_index=True)
@@ -97,6 +119,8 @@ class Entry(models.Model):
     split = models.CharField(max_length=5, blank=True)
     document = models.TextField()
     """The Conversation without its split. Text, because PostgreSQL's JSON type reorders keys."""
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "entries"

@@ -20,6 +20,8 @@ class Dialogue(models.Model):
         COMPLETE = "complete"
         ABANDONED = "abandoned"
         REJECTED = "rejected"
+        WITHHELD = "withheld"
+        """Finished, but someone who wrote in it has withheld consent."""
 
     class Reason(models.TextChoices):
         FINISHED = "finished"

@@ -21,6 +21,8 @@ class Review(models.Model):
     reason = models.TextField(blank=True)
     reviewer = models.CharField(max_length=150, blank=True)
     judged_at = models.DateTimeField(null=True, blank=True)
+    edition = models.PositiveIntegerField(default=0)
+    """How often the dialogue has been corrected, redacted or erased. A form from an earlier edition is refused."""
 
     class Meta:
         indexes = [models.Index(fields=["study", "verdict", "-flag_count", "dialogue"])]

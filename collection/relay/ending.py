@@ -7,6 +7,7 @@ from django.utils import timezone
 from collection.models import Dialogue, Seat
 from collection.relay.leases import release
 from collection.turns import lock_dialogue
+from collection.withheld import completed_state
 from wozlab.crowd.compiled import compiled
 from wozlab.crowd.journey import finish
 from wozlab.crowd.models import Alert, Assignment
@@ -20,6 +21,8 @@ SKIPS_TO_ABANDON = 3
 
 def end_dialogue(dialogue: Dialogue, state: str, reason: str, role: str = "", note: str = "") -> None:
     """The dialogue's row is locked. The first ending stands."""
+    if state == Dialogue.State.COMPLETE:
+        state = completed_state(dialogue)
     ending = {"state": state, "end_reason": reason, "ended_by": role, "end_note": note, "changed_at": timezone.now()}
     Dialogue.objects.filter(pk=dialogue.pk, state=Dialogue.State.OPEN).update(**ending)
 

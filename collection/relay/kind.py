@@ -11,7 +11,7 @@ from collection.config import pin_domains
 from collection.relay import views
 from collection.relay.config import RelayConfig
 from collection.relay.leases import lease_turn, unleased
-from collection.relay.second_replies import pin_split
+from collection.relay.second_replies import pin_split, wanted_places
 from collection.relay.waiting import start_waiting, worth_waiting
 from collection.scenarios import dialogue_progress
 from collection.voice.pinning import pin_spoken
@@ -37,8 +37,8 @@ class Relay:
             raise file.error(("second_replies",), str(error)) from None
 
     def progress(self, study: Study) -> Progress:
-        split = study.revision.pinned.get("second_replies")
-        return dialogue_progress(study, len(split["places"]) if split else study.config.dialogues)
+        target = len(wanted_places(study)) if study.config.second_replies else study.config.dialogues
+        return dialogue_progress(study, target)
 
     def has_room(self, study: Study, role: str, expected: list[str]) -> bool:
         if study.config.second_replies and role == DRIVER:

@@ -11,9 +11,11 @@ from collection.models import Dialogue, Seat
 from collection.relay.opening import may_open, open_dialogue
 from collection.relay.second_replies import spoiled_for
 from collection.turns import lock_dialogue
+from collection.withheld import usable, withheld_among
 from wozlab.crowd.assignments import close_assignment, open_assignment
 from wozlab.crowd.compiled import compiled
 from wozlab.crowd.models import Assignment, Participant
+from wozlab.crowd.withholding import withholders
 from wozlab.dialogue.conversation import ROLES
 
 Outcome = Assignment.Outcome
@@ -32,7 +34,11 @@ def next_free(participant: Participant) -> Dialogue | None:
     roles = [participant.role] if participant.role else ROLES
     asked: tuple[Any, ...] = (participant.study_id, participant.pk, participant.simulated, *roles)
     if participant.study.config.second_replies:
-        return _free(*asked).filter(~spoiled_for(participant)).first()
+        return usable(_free(*asked)).filter(~spoiled_for(participant)).first()
+    # Each dialogue that they write in has to be replaced, so they go on with one that is lost already.
+    withholds = participant.study.config.consent.choices and withholders(pk=participant.pk)
+    if withholds and (lost := withheld_among(_free(*asked)).first()):
+        return lost
     return next(iter(_first_free(*asked)), None)
 
 

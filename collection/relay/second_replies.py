@@ -3,13 +3,15 @@
 Each reply is a dialogue that starts with a copy of the turns before it, and lacks only the last word.
 """
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q
 
 from collection.datasets.versions import find_version
-from collection.models import Dialogue, Entry, Seat, Turn, Version
+from collection.models import Dialogue, Seat, Turn, Version
 from collection.relay.config import SecondRepliesConfig
+from collection.withheld import usable, withheld_among, withheld_keys
 from wozlab.crowd.models import Assignment, Participant, Revision, Study
 from wozlab.dialogue.conversation import ASSISTANT, Conversation
 from wozlab.dialogue.errors import InputError
@@ -28,7 +30,8 @@ def replies_of(study: Study, simulated: bool = False) -> SecondReplies:
     if not (pinned := study.revision.pinned.get("second_replies")):
         raise InputError(f"{study.name} collects no second replies. That takes a relay study with `second_replies`.")
     complete = Q(dialogue__state=Dialogue.State.COMPLETE, dialogue__simulated__in={False, simulated})
-    written = Turn.objects.filter(complete, dialogue__study=study, position=F("dialogue__turn_count") - 1)
+    dialogues = usable(study.dialogues.all())
+    written = Turn.objects.filter(complete, dialogue__in=dialogues, position=F("dialogue__turn_count") - 1)
     texts = {(key, place): text for key, place, text in written.values_list("dialogue__source", "position", "text")}
     version, split = find_version(pinned["version"]), pinned["split"]
     wanted = [_places(conversation) for conversation in version.conversations(split)]
@@ -62,6 +65,19 @@ def spoiled_for(participant: Participant) -> Exists:
     return Exists(seats.filter(Q(position__gt=OuterRef("turn_count")) | Q(assignment__outcome="skipped")))
 
 
+def wanted_places(study: Study) -> dict[int, tuple[str, int]]:
+    """Return the turns to be answered by their indexes, less those of conversations that may not be used."""
+    places, withheld = study.revision.pinned["second_replies"]["places"], withheld_keys()
+    return {index: (key, position) for index, (key, position) in enumerate(places) if key not in withheld}
+
+
+def withheld_replies(study_names: Collection[str]) -> set[tuple[str, str, str]]:
+    """Return each second reply that may not be used, as its study's name, the conversation's id and its text."""
+    withheld = withheld_among(Dialogue.objects.filter(study__name__in=study_names).exclude(source=""))
+    written = Turn.objects.filter(dialogue__in=withheld, assignment__isnull=False)
+    return set(written.values_list("dialogue__study__name", "dialogue__source", "text"))
+
+
 def next_place(participant: Participant) -> int | None:
     """The index of a turn that no dialogue covers and that the participant may answer."""
     study = participant.study
@@ -69,7 +85,7 @@ def next_place(participant: Participant) -> int | None:
     seats = Seat.objects.filter(assignment__participant=participant)
     read = dict(seats.order_by("position").values_list("dialogue__source", "position"))
     skipped = set(seats.filter(assignment__outcome=Assignment.Outcome.SKIPPED).values_list("dialogue__source"))
-    for index, (key, position) in enumerate(study.revision.pinned["second_replies"]["places"]):
+    for index, (key, position) in wanted_places(study).items():
         if index not in covered and (read.get(key) or 0) <= position and (key,) not in skipped:
             return index
     return None
@@ -79,7 +95,7 @@ def open_place(participant: Participant, index: int) -> Dialogue:
     study = participant.study
     pinned = study.revision.pinned["second_replies"]
     key, position = pinned["places"][index]
-    conversation = Entry.objects.get(version=find_version(pinned["version"]), key=key).conversation
+    conversation = find_version(pinned["version"]).entries.get(key=key).conversation
     dialogue = study.dialogues.create(
         revision=study.revision,
         domain=conversation.domain,

@@ -47,7 +47,8 @@ class Board:
     def __init__(self, study: Study, participant_ids: Iterable[int]) -> None:
         ids = list(participant_ids)
         self.free, self._seen = free_cells(study), scenarios_seen(ids)
-        driven = Seat.objects.filter(assignment__participant__in=ids, role=DRIVER, dialogue__state__in=Dialogue.COUNTED)
+        played = [*Dialogue.COUNTED, Dialogue.State.WITHHELD]
+        driven = Seat.objects.filter(assignment__participant__in=ids, role=DRIVER, dialogue__state__in=played)
         counts = Counter(driven.values_list("assignment__participant", flat=True))
         self._spent = {one for one, count in counts.items() if count >= study.config.most_per_rater}
 

@@ -4,6 +4,7 @@ import random
 
 from collection.models import Dialogue, Turn
 from collection.models.dialogue import HUMAN
+from wozlab.crowd.withholding import withholders
 from wozlab.dialogue.conversation import ASSISTANT
 
 RECENT, NEAREST = 300, 5
@@ -19,7 +20,7 @@ def reply_delay(dialogue: Dialogue, text: str) -> float:
         dialogue__system=HUMAN,
         dialogue__simulated=dialogue.simulated,
         role=ASSISTANT,
-    )
+    ).exclude(assignment__participant__in=withholders(study=dialogue.study_id))
     recent = list(people.order_by("-pk").values_list("text", "seconds")[:RECENT])
     if not recent:
         seconds = (config.reading_seconds + len(text) / config.typing_speed) * random.lognormvariate(0, 0.25)

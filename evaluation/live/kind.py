@@ -59,9 +59,11 @@ class LiveEval(Live):
             counted=Count("pk", filter=Q(state__in=Dialogue.COUNTED)),
             rated=Count("pk", filter=rated),
             failed=Count("pk", filter=FAILED),
+            withheld=Count("pk", filter=Q(state=State.WITHHELD)),
         )
         target = study.config.dialogues * len(study.config.systems) - counts["failed"]
-        return Progress(target, counts["rated"], counts["counted"] - counts["rated"], counts["all"] - counts["counted"])
+        abandoned = counts["all"] - counts["counted"] - counts["withheld"]
+        return Progress(target, counts["rated"], counts["counted"] - counts["rated"], abandoned, counts["withheld"])
 
     def has_room(self, study: Study, role: str, expected: list[str]) -> bool:
         places = {DRIVER: self.progress(study).remaining, ASSISTANT: human_cells_left(study)}
@@ -89,7 +91,7 @@ class LiveEval(Live):
 
     def debrief_lapsed(self, dialogue: Dialogue) -> None:
         """A chat that nobody rated gives its cell back."""
-        unrated = Dialogue.objects.filter(pk=dialogue.pk, state=State.COMPLETE, ratings=None)
+        unrated = Dialogue.objects.filter(pk=dialogue.pk, state__in=[State.COMPLETE, State.WITHHELD], ratings=None)
         unrated.update(state=State.ABANDONED, end_reason=Dialogue.Reason.SILENT, ended_by=DRIVER, end_note=UNRATED)
 
     def reply_delay(self, dialogue: Dialogue, text: str) -> float:

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
+from django.db.models import QuerySet
+
 from collection.models import Dialogue, Seat, Turn
+from collection.withheld import usable
 from evaluation.live.ratings import item_name
 from evaluation.report.design import design_of
 from evaluation.report.records import Outcome, Ratings, Record
 from wozlab.crowd.models import Assignment, Study
+from wozlab.crowd.withholding import withholders
 from wozlab.dialogue.conversation import ASSISTANT, DRIVER
 
 Reason, State = Dialogue.Reason, Dialogue.State
@@ -20,15 +24,19 @@ CAUSES = {
     Reason.DISCONNECTED: "the {role} lost the connection",
     Reason.ABUSE: "the {role} reported abuse",
     Reason.SYSTEM_FAILED: "the server could not ask the system",
-    Reason.ERASED: "a participant was erased",
 }
 
 
 def live_records(study: Study) -> Ratings:
-    return Ratings(list(_records(study)), design_of(study, domains=sorted(study.revision.pinned["domains"])))
+    driven = Seat.objects.filter(dialogue__study=study, role=DRIVER)
+    chats = usable(study.dialogues.exclude(state__in=[State.OPEN, State.WITHHELD]))
+    seats = driven.filter(dialogue__in=chats).exclude(assignment__participant__in=withholders(study=study))
+    withheld = study.ratings.exclude(dialogue__in=seats.values("dialogue")).count()
+    design = design_of(study, domains=sorted(study.revision.pinned["domains"]))
+    return Ratings(list(_records(study, seats)), design, withheld=withheld)
 
 
-def _records(study: Study) -> Iterator[Record]:
+def _records(study: Study, seats: QuerySet[Seat]) -> Iterator[Record]:
     scores, delays = defaultdict(list), defaultdict(list)
     for dialogue_id, criterion, score in study.ratings.order_by("pk").values_list("dialogue", "criterion", "score"):
         scores[dialogue_id].append((criterion, float(score)))
@@ -36,7 +44,6 @@ def _records(study: Study) -> Iterator[Record]:
     for dialogue_id, seconds in replies.values_list("dialogue", "seconds"):
         delays[dialogue_id].append(seconds)
     waits = _waits(study)
-    seats = Seat.objects.filter(dialogue__study=study, role=DRIVER).exclude(dialogue__state=State.OPEN)
     seats = seats.select_related("dialogue__guess", "assignment__participant").defer("dialogue__scenario_json")
     for seat in seats.order_by("dialogue"):
         dialogue, driver = seat.dialogue, seat.assignment.participant

@@ -54,6 +54,7 @@ class Findings:
     blinding: Blinding | None
     exclusions: list[Exclusion]
     blank_scores: int
+    withheld: int
     simulated: bool
     cautions: list[str]
 
@@ -72,6 +73,7 @@ class Findings:
             "raters": self.raters,
             "items": self.items,
             "blank_scores": self.blank_scores,
+            "withheld": self.withheld,
             "simulated": self.simulated,
             "failures_worst": self.failures_worst and asdict(self.failures_worst),
             "arms": [asdict(arm) for arm in self.arms],
@@ -115,6 +117,7 @@ def find(ratings: Ratings) -> Findings:
         blinding=blinding([(c.system == HUMAN, c.guessed_person) for c in rated if c.guessed_person is not None]),
         exclusions=_exclusions(records),
         blank_scores=ratings.blank_scores,
+        withheld=ratings.withheld,
         simulated=simulated,
         cautions=[note for note, applies in notes.items() if applies] + analysis.cautions,
     )

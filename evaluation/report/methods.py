@@ -67,6 +67,8 @@ def _data(found: Findings) -> Iterator[str]:
         f"{_count(found.raters, 'simulated rater' if found.simulated else 'rater')}; "
         + (f"it excludes {excluded:,} more." if excluded else "none was excluded.")
     )
+    if found.withheld:
+        yield f"It leaves out {_count(found.withheld, 'rating')} for which consent was withheld."
 
 
 def _statistics(found: Findings) -> Iterator[str]:

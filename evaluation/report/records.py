@@ -40,3 +40,5 @@ class Ratings:
     design: Design | None = None
     """Ratings gathered elsewhere have none."""
     blank_scores: int = 0
+    withheld: int = 0
+    """How many of a study's ratings have no record, because consent was withheld."""

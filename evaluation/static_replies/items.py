@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 
 from collection.models import Entry
 from collection.models.dialogue import HUMAN
+from collection.relay.second_replies import withheld_replies
+from collection.withheld import withheld_keys
 from wozlab.crowd.models import Revision
 from wozlab.dialogue.conversation import Conversation
 
@@ -22,7 +24,17 @@ def entries_of(revision: Revision) -> QuerySet[Entry]:
     """Oldest first. After an erasure only a successor has the conversation, or none does."""
     name, _, number = revision.pinned["version"].partition("@")
     later = Entry.objects.filter(version__dataset__name=name, version__number__gte=int(number))
-    return later.filter(key__in=list(revision.pinned["items"])).order_by("version__number")
+    keys = revision.pinned["items"].keys() - withheld_items(revision)
+    return later.filter(key__in=keys).order_by("version__number")
+
+
+def withheld_items(revision: Revision) -> set[str]:
+    """Return the ids of conversations that may not be shown, or whose pinned second reply may not."""
+    if not (keys := withheld_keys()):
+        return keys
+    items = revision.pinned["items"]
+    replies = withheld_replies(revision.pinned["systems"])
+    return keys | {key for study, key, text in replies if key in items and items[key]["replies"].get(study) == text}
 
 
 def item_keys(revision: Revision) -> set[str]:

@@ -3,24 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
+
 from collection.models.rating import Sitting
 from evaluation.report.design import design_of
 from evaluation.report.records import Outcome, Ratings, Record
-from evaluation.static_replies.items import find_item
+from evaluation.static_replies.items import find_item, withheld_items
 from evaluation.static_replies.sittings import OPEN, excluded_raters, sittings_of
 from wozlab.crowd.models import Study
+from wozlab.crowd.withholding import withholders
 
 
 def static_records(study: Study) -> Ratings:
     source = f"the {study.config.split} split of {study.revision.pinned['version']}"
-    return Ratings(list(_records(study)), design_of(study, source=source))
+    sittings = sittings_of(study).exclude(assignment__participant__in=withholders(study=study))
+    sittings = sittings.exclude(item__in=withheld_items(study.revision))
+    withheld = study.ratings.exclude(assignment__in=sittings.values("assignment")).count()
+    return Ratings(list(_records(study, sittings)), design_of(study, source=source), withheld=withheld)
 
 
-def _records(study: Study) -> Iterator[Record]:
+def _records(study: Study, usable: QuerySet[Sitting]) -> Iterator[Record]:
     scores, excluded = defaultdict(list), excluded_raters(study)
     for row in study.ratings.order_by("pk").values_list("assignment", "system", "criterion", "score"):
         scores[row[0]].append(row[1:])
-    sittings = list(sittings_of(study).exclude(OPEN).select_related("assignment__participant").order_by("pk"))
+    sittings = list(usable.exclude(OPEN).select_related("assignment__participant").order_by("pk"))
     replies = {key: _reply_numbers(study, key) for key in {sitting.item for sitting in sittings}}
     for sitting in sittings:
         item, rater = sitting.item, sitting.assignment.participant

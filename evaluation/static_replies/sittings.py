@@ -11,6 +11,7 @@ from evaluation.static_replies.items import item_keys
 from wozlab.crowd.assignments import close_assignment, open_assignment
 from wozlab.crowd.kinds import Progress
 from wozlab.crowd.models import Assignment, Participant, Study
+from wozlab.crowd.withholding import withholders
 
 RATED, OPEN = Q(state=Sitting.State.RATED), Q(assignment__outcome="")
 
@@ -31,7 +32,8 @@ def excluded_raters(study: Study) -> dict[int, str]:
 
 
 def places_taken(study: Study, which: Q = RATED | OPEN) -> Counter[str]:
-    counted = sittings_of(study).filter(which).exclude(assignment__participant__in=list(excluded_raters(study)))
+    replaced = excluded_raters(study).keys() | withholders(study=study)
+    counted = sittings_of(study).filter(which).exclude(assignment__participant__in=replaced)
     return Counter(dict(counted.values_list("item").annotate(n=Count("*"))))
 
 
@@ -40,7 +42,9 @@ def progress_of(study: Study) -> Progress:
     keys, raters = item_keys(study.revision), study.config.raters
     rated, taken = places_taken(study, RATED), places_taken(study)
     complete, held = (sum(min(raters, counts[key]) for key in keys) for counts in (rated, taken))
-    return Progress(len(keys) * raters, complete, held - complete, sittings_of(study).count() - taken.total())
+    withheld = sittings_of(study).filter(RATED, assignment__participant__in=withholders(study=study)).count()
+    abandoned = sittings_of(study).exclude(OPEN).count() - rated.total() - withheld
+    return Progress(len(keys) * raters, complete, held - complete, abandoned, withheld)
 
 
 def lease_item(participant: Participant) -> Assignment | None:

@@ -74,5 +74,5 @@ def _check(plan: Plan) -> None:
     if plan.trials and not recipe.search.keys() - plan.overrides.keys():
         raise InputError(f"{plan.model} has no setting left to search. Train it without trials.")
     for split, use in (("train", "learn from"), ("dev", "choose the best epoch on")):
-        if not plan.version.stats["dialogues"][split]:
+        if not plan.version.size(split):
             raise InputError(f"{plan.version} has no {split} dialogue to {use}. Add dialogues, and train on that.")

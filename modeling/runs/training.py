@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from collection.withheld import left_out_note
 from modeling.code_version import code_version
 from modeling.models import Run
 from modeling.models.system import TAG
@@ -34,8 +35,8 @@ def train_job(attempt: Attempt, run: int) -> dict[str, Any]:
         raise InputError("The run was replaced before its training began.")
     train(attempt, found)
     dev = ", ".join(f"{name.removeprefix('dev_')} {value:.2f}" for name, value in found.summary["dev"].items())
-    summary = TRAINED.format(**describe(found), measures=dev)
-    return describe(found) | {"summary": summary, "url": found.get_absolute_url()}
+    summary = TRAINED.format(**describe(found), measures=dev) + left_out_note(_withheld(found))
+    return describe(found) | {"withheld": _withheld(found), "summary": summary, "url": found.get_absolute_url()}
 
 
 def describe(run: Run) -> dict[str, Any]:
@@ -80,6 +81,10 @@ def train(attempt: Attempt, run: Run) -> None:
         device=best["summary"]["device"],
         finished_at=timezone.now(),
     )
+
+
+def _withheld(run: Run) -> int:
+    return run.version.left_out("train") + run.version.left_out("dev")
 
 
 def _data_of(run: Run, knowledge: Path | None) -> TrainingData:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
+from collection.relay.second_replies import withheld_replies
 from modeling.code_version import code_version
 from modeling.models import Predictions, System
 from modeling.models.system import FILE, PEOPLE, REPLY, RULE_BASED, RUN
@@ -48,6 +49,9 @@ def predictions_of(
 
 def inputs_of(system: System, exam: Exam) -> str:
     code = "" if system.kind in (FILE, PEOPLE) else code_version()
+    if system.kind == PEOPLE:
+        # Replies that were stored while a withheld one was among them must not be used again.
+        code = "".join(sorted(key for _, key, _ in withheld_replies([system.spec["study"]])))
     return hashlib.sha256(f"{exam.digest} {code}".encode()).hexdigest()
 
 

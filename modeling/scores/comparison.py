@@ -52,17 +52,24 @@ class Comparison:
     def __init__(self, scores: Sequence[Score]) -> None:
         self.scores, self.protocol = scores, scores[0].protocol
         self.version = scores[0].predictions.version
-        entries = self.version.entries.filter(split=scores[0].predictions.split)
-        self._entries = list(entries.order_by("position").values_list("pk", "key", "domain"))
+        predictions = scores[0].predictions
+        stored = self.version.stored_entries.filter(split=predictions.split).order_by("position")
+        self._usable = set(stored.usable().values_list("pk", flat=True))
+        self._entries = list(stored.values_list("pk", "key", "domain"))
+        # Replies go by place, and those that were stored before consent was withheld answer every conversation.
+        if len(predictions.replies) != len(self._entries):
+            self._entries = [entry for entry in self._entries if entry[0] in self._usable]
+        if len(predictions.replies) != len(self._entries):
+            self._entries = []
 
     def numbers(self, domain: str = "", mistakes: bool = False) -> list[int]:
         if self.protocol == TASK_SUCCESS:
             played = zip(*(score.dialogues for score in self.scores), strict=True)
-            facts = [(each[0]["domain"], not all(outcome["succeeded"] for outcome in each)) for each in played]
+            facts = {n: (each[0]["domain"], not all(o["succeeded"] for o in each)) for n, each in enumerate(played)}
         else:
             wrong = self._with_mistakes() if mistakes else set()
-            facts = [(own, key in wrong) for _, key, own in self._entries]
-        return [n for n, (own, failed) in enumerate(facts) if domain in ("", own) and (failed or not mistakes)]
+            facts = {n: (own, key in wrong) for n, (pk, key, own) in enumerate(self._entries) if pk in self._usable}
+        return [n for n, (own, failed) in facts.items() if domain in ("", own) and (failed or not mistakes)]
 
     def case(self, number: int) -> Case:
         if self.protocol == TASK_SUCCESS:

@@ -24,7 +24,7 @@ class Exam:
     def check(self) -> None:
         if self.split not in SPLITS:
             raise InputError(no_such("split", self.split, SPLITS))
-        if not self.version.stats["dialogues"][self.split]:
+        if not self.version.size(self.split):
             raise InputError(f"{self.version} has no {self.split} dialogue. Choose another split.")
 
     @cached_property

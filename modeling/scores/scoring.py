@@ -5,6 +5,7 @@ from typing import Any
 
 from collection.datasets.versions import find_version
 from collection.models import Version
+from collection.withheld import left_out_note
 from modeling.metrics.references import align, read_references
 from modeling.models import Score, System
 from modeling.scores.asking import predictions_of
@@ -29,7 +30,9 @@ def score_job(
     protocol = protocol_for(found, protocol)
     exam = exam_for(find_version(dataset), split, protocol, references)
     score = score_system(attempt, found, exam, protocol, again, device)
-    return describe(score) | {"score": score.pk, "summary": summary_of(score), "url": score.get_absolute_url()}
+    withheld = exam.version.left_out(exam.split) if exam.split else 0
+    outcome = {"withheld": withheld, "summary": summary_of(score) + left_out_note(withheld)}
+    return describe(score) | outcome | {"score": score.pk, "url": score.get_absolute_url()}
 
 
 def exam_for(version: Version, split: str, protocol: str, references: str = "") -> Exam:

@@ -32,7 +32,7 @@ def tag_job(attempt: Attempt, dataset: str, system: str, name: str = "") -> dict
             yield conversation
 
     corpus, origin = Corpus(counted(), version.extra), f"{version}, model-labelled by {run}"
-    result = publish(attempt, name or str(version.dataset), corpus, origin, version.stats["total"])
+    result = publish(attempt, name or str(version.dataset), corpus, origin, version.size(), version.left_out())
     note = f"{tagged:,} turns are model-labelled by {run}." if tagged else "People have labelled every turn already."
     return result | {"model_labelled": tagged, "summary": f"{result['summary']} {note}"}
 

@@ -24,6 +24,8 @@ class Progress:
     complete: int
     open: int
     abandoned: int
+    withheld: int = 0
+    """Finished, but left out and collected again because consent was withheld."""
 
     @property
     def remaining(self) -> int:

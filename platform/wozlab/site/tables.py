@@ -13,6 +13,7 @@ SERVICES = {
     "reply": "modeling.systems.reply",
     "pin": "modeling.systems.pin",
     "queue": "modeling.systems.queue",
+    "stand_in": "modeling.systems.stand_in",
     "postpone": "collection.live.ending.postpone_chats",
     "suggest": "modeling.tagging.suggesting.suggest",
     "check_suggester": "modeling.tagging.suggesting.check_suggester",
@@ -41,6 +42,7 @@ SCHEDULE = {
     "wozlab.jobs.tasks.sweep": 10,
     "wozlab.crowd.tasks.tend": 60,
     "collection.review.screening.screen_ended": 10,
+    "collection.replacements.free_withheld_places": 30,
 }
 
 # The console's sections: a label and the name of its route.

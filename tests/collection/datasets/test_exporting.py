@@ -64,13 +64,12 @@ def test_withheld_consent_and_recruiters_ids_stay_out_of_every_format(study, run
     converse(study, f"Public, and my id is\n{pasted.upper()}", worker_id=pasted, choice="share")
     converse(study, "Private", choice="contact")
     run("freeze", studies=["pilot"], name="cars")
-    assert find_version("cars").stats["total"] == 2
     for format in WRITERS:
         for what in ({}, {"dataset": "cars"}):
             folder = export(format, **what)
             assert files_holding("Public, and", folder) and not files_holding(pasted, folder)
             assert not files_holding('"Private', folder) and not files_holding(",Private", folder)
-            assert manifest(folder)["left_out"] == {"consent withheld": 1}
+            assert manifest(folder)["left_out"] == ({} if what else {"consent withheld": 1})
 
 
 def test_a_misspelt_choice_cannot_be_set_aside(db):
@@ -96,7 +95,7 @@ def test_csv_has_a_row_for_each_accepted_turn_and_no_formula(study, export):
     assert rows == [("1", '\'=HYPERLINK("x")', ""), ("2", 'Two, "or"\nthree', '{"poi": "Café"}')]
 
 
-def test_a_rating_studys_csv_is_the_reports_less_those_who_withheld_consent(run, export, tmp_path):
+def test_a_rating_studys_csv_lacks_those_who_withheld_consent(run, export, tmp_path):
     run("import", name="cars", format="jsonl", paths=[str(write_corpus(tmp_path))])
     study = open_study(name="rated", kind="static-eval", dialogues=1, consent={"choices": {"share": "Publish"}})
     willing, unwilling = Worker(study).consent(choice="share"), Worker(study).consent()

@@ -105,10 +105,12 @@ def stats(name: Reference, as_json: AsJson = False) -> None:
     """
     version = find_version(name)
     if as_json:
-        print_json(describe(version) | version.stats)
+        print_json(version.stats | describe(version) | {"total": version.size()})
         return
     out.print(f"{version}, digest {version.digest[:12]}\n\nSlots, from {version.stats['slots_from']}")
     slots = [(row["domain"], ", ".join(row["types"]), row["values"]) for row in version.stats["slots"]]
     print_table(["Domain", "Slot types", "Distinct values"], slots)
     out.print()
     print_table(["Statistic", "Value"], summary_rows(version.stats))
+    if withheld := version.left_out():
+        out.print(f"Of these dialogues, every use leaves out {withheld:,}, because consent was withheld.")

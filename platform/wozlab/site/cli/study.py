@@ -104,6 +104,8 @@ def _show(study: Study, as_json: bool) -> None:
         return
     out.print("{name} ({kind}, revision {revision}) is {state}.".format(**facts))
     out.print("{complete} of {target} complete, {open} open, {abandoned} abandoned.".format(**facts["dialogues"]))
+    if withheld := facts["dialogues"]["withheld"]:
+        out.print(f"Left out and collected again, because consent was withheld: {withheld:,}.")
     out.print(f"Workers' link: {recruiter_of(study).link()}")
     if (parameter := study.config.recruiter.id_parameter) != "id":
         out.print(f"It admits only those for whom the panel adds ?{parameter}= and their id.")

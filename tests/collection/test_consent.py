@@ -1,0 +1,176 @@
+"""Whoever withholds a permission about their data is left out of every use, replaced and paid."""
+
+import json
+
+import pytest
+from django.conf import settings
+from django.urls import reverse
+
+from collection.datasets.versions import find_version
+from collection.models import Entry
+from collection.relay.second_replies import replies_of
+from collection.replacements import free_withheld_places
+from evaluation.report.ratings_file import read_ratings
+from modeling.models import Score
+from modeling.scores.comparison import Comparison
+from modeling.scores.stored import find_scorable
+from tests.collection.datasets.relayed import converse, files_holding, join
+from tests.evaluation.test_static import static, submit  # noqa: F401
+from tests.modeling.runs.conftest import remote, tiny_model, wozlab  # noqa: F401
+from tests.relays import open_relay
+from tests.studies import Worker, open_study, study_file
+from wozlab.crowd.models import Consent, Study
+from wozlab.crowd.pay.accounts import account_of
+from wozlab.crowd.questions.questionnaire import answers_withheld
+from wozlab.crowd.studies import revise_study
+from wozlab.crowd.withholding import withholders
+from wozlab.dialogue.errors import InputError
+
+MARKER = "Vexmarrow"
+CONSENT = {"choices": {"share": "Use what I write"}}
+RELAY = {"name": "pilot", "kind": "relay", "domains": ["navigation"], "max_turns": 2, "consent": CONSENT}
+
+
+def withhold(participant):
+    """As in a store from a release that kept such people's work in datasets."""
+    Consent.objects.filter(participant=participant).update(choices={"share": False})
+
+
+@pytest.fixture
+def frozen(wozlab, settings, tmp_path):  # noqa: F811
+    """The dataset "cars", whose first training dialogue is by someone who turns out to have withheld consent."""
+    settings.MEDIA_ROOT = tmp_path / "files"
+    study = open_relay(**RELAY)
+    drivers = [converse(study, f"Question {number}", f"Answer {number}", choice="share") for number in range(5)]
+    wozlab("study freeze pilot --as cars")
+    entry = find_version("cars").entries.filter(split="train").earliest("position")
+    Entry.objects.filter(pk=entry.pk).update(document=entry.document.replace("Question", MARKER))
+    return next(driver.participant for driver in drivers if str(driver.dialogue.uuid) == entry.key)
+
+
+def test_a_relay_replaces_the_dialogue_pays_for_it_and_counts_it(wozlab, admin_client):  # noqa: F811
+    study = open_relay(**RELAY, dialogues=1, pay={"per_turn": "0.10"})
+    unwilling = join(study, "driver").write(MARKER)
+    assistant = join(study, "assistant", choice="share").write()
+    assert (study.progress().remaining, study.progress().withheld) == (1, 1)
+    with pytest.raises(InputError, match="consent was withheld for every dialogue"):
+        wozlab("study freeze pilot --as cars")
+    unwilling.post("finish"), assistant.post("finish")
+    join(study, "driver", choice="share").write("Any tea?")
+    join(study, "assistant", choice="share").write()
+    result = wozlab("study freeze pilot --as cars --json")
+    assert (result["withheld"], result["dialogues"]["train"]) == (1, 1)
+    assert "Left out 1: consent withheld." in result["summary"]
+    assert not Entry.objects.filter(document__contains=MARKER).exists()
+    assert account_of(unwilling.participant).earned == 10
+    assert "Consent withheld" in admin_client.get(reverse("study", args=["pilot"])).text
+
+
+def test_in_a_relay_they_go_on_with_a_dialogue_that_is_lost_already(db):
+    study = open_relay(**RELAY, dialogues=2)
+    first, second = join(study, "driver", choice="share"), join(study, "driver")
+    lost = second.seat.dialogue
+    first.write(), second.write()
+    assert join(study, "assistant").seat.dialogue == lost
+
+
+def test_a_report_agrees_with_its_own_ratings_file(static, wozlab, tmp_path):  # noqa: F811
+    study = static(name="rated", dialogues=1, raters=1, consent=CONSENT, pay={"per_rating": "0.05"})
+    unwilling = Worker(study).start()
+    submit(unwilling, score=lambda text: 1)
+    assert (study.progress().remaining, study.progress().withheld, study.progress().abandoned) == (1, 1, 0)
+    willing = Worker(study).consent(choice="share")
+    willing.post("next")
+    submit(willing, score=lambda text: 4)
+    report = wozlab("study report rated --json --out", tmp_path / "out")
+    assert {mean["mean"] for mean in report["means"]} == {4}
+    assert {record.score for record in read_ratings(tmp_path / "out/ratings.csv").records} == {4}
+    assert report["withheld"] == unwilling.participant.ratings.count() > 0
+    assert not files_holding(unwilling.participant.pseudonym, tmp_path / "out")
+    assert account_of(unwilling.participant).earned == 5
+
+
+def test_the_questionnaire_lacks_their_answers(admin_client):
+    study = open_relay(**RELAY)
+    for answer, choices in (("Fine", ["share"]), (MARKER, [])):
+        person = Worker(study).consent(choice=choices).participant
+        person.responses.create(form="questionnaire", answers={"Comments": answer})
+    page = admin_client.get(reverse("study-recruiting", args=["pilot"])).text
+    for text in (page, admin_client.post(reverse("study-answers", args=["pilot"])).text):
+        assert "Fine" in text and MARKER not in text
+    assert answers_withheld(study) == 1
+
+
+def test_an_earlier_version_keeps_its_digest_and_gives_their_words_to_nothing(frozen, wozlab, remote, tmp_path):  # noqa: F811
+    digest = find_version("cars").digest
+    wozlab("train tiny --dataset cars --name before")
+    assert files_holding(MARKER, settings.MEDIA_ROOT)
+    settings.MEDIA_ROOT = tmp_path / "later"
+    withhold(frozen)
+
+    assert wozlab("train tiny --dataset cars@1 --name after --json")["withheld"] == 1
+    assert wozlab("score oracle --dataset cars@1 --split train --json")["withheld"] == 1
+    exported = wozlab("dataset export cars@1 --format jsonl --json --out", tmp_path / "later/out")
+    described = wozlab("dataset stats cars@1 --json")
+
+    assert (remote.asked, exported["left_out"]) == (2, {"consent withheld": 1})
+    assert files_holding("Question", tmp_path / "later") and not files_holding(MARKER, tmp_path / "later")
+    assert (described["digest"], described["withheld"], described["dialogues"]["train"]) == (digest, 1, 2)
+
+
+def test_pages_over_an_earlier_version_and_its_scores_lack_their_words(frozen, wozlab, admin_client):  # noqa: F811
+    wozlab("score rule-based --dataset cars --split train")
+    before = Comparison([Score.objects.get()])
+    cases = [before.case(number) for number in before.numbers()]
+    withhold(frozen)
+    after = Comparison([Score.objects.get()])
+    assert [after.case(number) for number in after.numbers()] == cases[1:]
+    page = admin_client.get(reverse("dataset", args=["cars"])).text
+    assert "leaves out 1 of its 5" in page and MARKER not in page
+    assert admin_client.get(reverse("dataset-conversation", args=["cars", cases[0].position])).status_code == 404
+
+
+def test_raters_and_second_repliers_of_an_earlier_version_never_see_their_words(frozen):
+    rated = open_study(kind="static-eval", dataset="cars", split="train", dialogues=3, raters=1, max_share=1)
+    again = open_study(kind="relay", second_replies={"dataset": "cars", "split": "train"})
+    withhold(frozen)
+    rater, writer, pages = Worker(rated).start(), join(again, "assistant"), []
+    for _ in range(2):
+        pages += [rater.page(), writer.page()]
+        submit(rater), writer.write()
+    assert all("Question" in page and MARKER not in page for page in pages)
+    assert [(study.progress().complete, study.progress().target) for study in (rated, again)] == [(2, 2)] * 2
+
+
+def test_a_withheld_second_reply_that_was_stored_earlier_is_neither_scored_nor_rated(frozen, wozlab):  # noqa: F811
+    again = open_study(name="again", kind="relay", second_replies={"dataset": "cars"}, consent=CONSENT)
+    writer = join(again, "assistant", choice="share").write(MARKER)
+    find_scorable("again")
+    rated = open_study(kind="static-eval", dataset="cars", dialogues=1, systems=["human", "again"])
+    withhold(writer.participant)
+    free_withheld_places()
+    assert rated.progress().target == 0
+    with pytest.raises(InputError, match="no stored replies"):
+        open_study(kind="static-eval", dataset="cars", dialogues=1, systems=["human", "again"])
+    join(again, "assistant", choice="share").write("Replaced.")
+    assert replies_of(again).replies == [["Replaced."]]
+
+
+def test_a_revision_may_say_that_a_choice_is_not_about_data_or_stop_offering_it(db):
+    study = open_relay(**RELAY)
+    converse(study, "Any tea?")
+
+    def standing(**consent):
+        revise_study(study_file(**RELAY | {"consent": consent}))
+        free_withheld_places()
+        return len(withholders()), Study.objects.get().progress().complete
+
+    assert standing(**CONSENT) == standing() == (1, 0)
+    assert standing(**CONSENT, not_about_data=["share"]) == standing() == (0, 1)
+
+
+def test_an_old_export_that_is_imported_again_loses_their_dialogues(frozen, wozlab, tmp_path):  # noqa: F811
+    wozlab("dataset export cars --format jsonl --out", tmp_path / "out")
+    withhold(frozen)
+    assert wozlab("dataset import --format jsonl --name back --json", tmp_path / "out")["withheld"] == 1
+    assert MARKER not in json.dumps(list(find_version("back").stored_entries.values_list("document")))
