@@ -18,7 +18,7 @@ from wozlab.dialogue.task_success import gives_expected_answer
 
 PROTOCOL = "task-success"
 SCENARIOS = 100
-JUDGE = "last-answer-1"
+JUDGE = "assertions-2"
 """Raise its number with any change to the sampler, the simulated Driver or the check that can move a score."""
 
 
@@ -60,9 +60,16 @@ def score_success(
     outcomes = []
     for domain in sorted(domains, key=lambda domain: domain.name):
         for number in range(scenarios):
-            outcomes.append(_play(agent, domain, seed, number))
+            outcomes.append(play_scenario(agent, domain, seed, number))
             if progress:
                 progress(len(outcomes), scenarios * len(domains))
+    return success_of(outcomes, domains, scenarios, seed)
+
+
+def success_of(
+    outcomes: list[Outcome], domains: Sequence[Domain], scenarios: int = SCENARIOS, seed: int = 0
+) -> Success:
+    """The score of scenarios that were played, in the order of their domains' names and then of their numbers."""
     return Success(
         **dict(_rate(outcomes)),
         signature=success_signature(domains, scenarios, seed),
@@ -94,7 +101,7 @@ def paired_success(first: Success, second: Success, resamples: int = 10_000) -> 
     return {"task_success": difference}
 
 
-def _play(agent: Agent, domain: Domain, seed: int, number: int) -> Outcome:
+def play_scenario(agent: Agent, domain: Domain, seed: int, number: int) -> Outcome:
     # Studies count their scenarios up from 0, so no collected dialogue, under any seed, has drawn these.
     scenario = generate_scenario(domain, seed, -1 - number)
     turns = [turn.text for turn in play(domain, scenario, agent, seed)]

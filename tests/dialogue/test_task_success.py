@@ -1,5 +1,6 @@
 import pytest
 
+from tests.dialogue.labelled import domain_named, labelled_replies
 from wozlab.dialogue.conversation import Turn
 from wozlab.dialogue.domain_files import load_domain
 from wozlab.dialogue.knowledge_base import KnowledgeBase
@@ -68,6 +69,73 @@ def test_a_yes_or_no_question_is_judged_by_its_answer(sky, reply, right):
         expected=Expected(answerable=True, row=0, values={"weather_attribute": sky}),
     )
     assert gives_expected_answer(WEATHER, scenario, reply) is right
+
+
+def looked_up(name, row, attribute):
+    """A scenario that asks for an attribute of a catalogue's row. A row that is not a number is not in the table."""
+    domain = domain_named(name)
+    kb = KnowledgeBase(columns=domain.headers, rows=domain.catalogue[:7])
+    if isinstance(row, str):
+        subject, expected = row, Expected(answerable=False)
+    else:
+        subject, expected = (
+            kb.rows[row][domain.subject],
+            Expected(answerable=True, row=row, values={attribute: kb.rows[row][attribute]}),
+        )
+    return Scenario(
+        domain=name, task=Task(slots={domain.subject: subject}, requested=[attribute]), kb=kb, expected=expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "attribute", "reply", "right"),
+    [
+        ("bikes", 4, "price", "It costs 2,740.", True),
+        ("bikes", 4, "price", "The price is not 2740.", False),
+        ("bikes", 4, "price", "Ask me in 2740 minutes.", False),
+        ("bikes", 4, "price", "It has done 2740 miles.", False),
+        ("bikes", 4, "price", "The Marten is 2740 and the Swift 2300.", True),
+        ("bikes", 4, "price", "Heron 1450, Swift 2300, Marten 2740.", False),
+        ("bikes", 4, "price", "", False),
+        ("bikes", "Robin", "price", "No problem! That one costs 777.", False),
+        ("bikes", "Robin", "price", "No problem!", False),
+        ("bikes", "Robin", "price", "Sorry, could you say that again?", False),
+        ("bikes", "Robin", "price", "", False),
+        ("bikes", "Robin", "price", "We have no Robin, but the Finch is 1020.", True),
+        ("inns", 0, "parking", "alder house has free parking", True),
+        ("inns", 0, "parking", "Parking isn't available at Alder House.", False),
+        ("inns", 0, "parking", "I'll check the parking for you.", False),
+        ("inns", 0, "pets_allowed", "Parking: yes. Pets allowed: no.", True),
+        ("inns", 0, "check_in", "From 2 pm.", True),
+        ("inns", 0, "price", "It's eighty-five dollars.", True),
+        ("inns", 0, "price", "It costs less than $85.", False),
+        ("plants", 0, "price", "18,50 $", False),
+        ("plants", 0, "height", "0.7 m", True),
+    ],
+)
+def test_a_reply_is_judged_by_what_it_asserts(name, row, attribute, reply, right):
+    assert gives_expected_answer(domain_named(name), looked_up(name, row, attribute), reply) is right
+
+
+@pytest.mark.parametrize(
+    ("reply", "right"), [("Try Harbor Deck.", True), ("Sorry, I could not find Harbor Deck", False)]
+)
+def test_a_name_that_is_not_found_is_no_answer(reply, right):
+    navigation = load_domain("navigation")
+    scenario = Scenario(
+        domain="navigation",
+        task=Task(slots={"poi_type": "parking garage"}, requested=["poi"]),
+        kb=KnowledgeBase(columns=navigation.headers, rows=[{"poi": "Harbor Deck", "poi_type": "parking garage"}]),
+        expected=Expected(answerable=True, row=0, values={"poi": "Harbor Deck"}),
+    )
+    assert gives_expected_answer(navigation, scenario, reply) is right
+
+
+@pytest.mark.parametrize("held_out", [False, True])
+def test_the_check_agrees_with_95_percent_of_the_labels(held_out):
+    half = [each for each in labelled_replies() if each.held_out == held_out]
+    assert len(half) >= 100
+    assert sum(each.judged() == each.right for each in half) >= 0.95 * len(half)
 
 
 def test_values_in_neither_the_table_nor_the_history_are_ungrounded():

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
+
+from snowballstemmer.english_stemmer import EnglishStemmer
 
 Meaning = TypeVar("Meaning")
 
@@ -31,6 +33,7 @@ PREFIXES = re.compile(
     "[\u05d5\u05e9]?[\u05d1\u05db\u05dc\u05de]?\u05d4?(?<=.)|[\u0648\u0641]?[\u0628\u0643\u0644]?(?:\u0627?\u0644)?"
 )
 SHORTEST_STEM = 3
+STREETS = {"ave": "avenue", "av": "avenue", "st": "street", "ln": "lane", "dr": "drive", "ct": "court", "pl": "place"}
 
 
 @lru_cache(maxsize=50_000)
@@ -56,6 +59,31 @@ def _tokens(phrase: str) -> tuple[str, ...]:
 def normal_form(phrase: str) -> str:
     """Equal for spellings of one value: `1 P.M.` and `1pm`, `1 mile` and `1 miles`, `Café` and `cafe`."""
     return "".join(map(_normal_token, _tokens(phrase))) or phrase.strip()
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Equal for the English forms of a word: `parking` and `park`."""
+    # A stemmer keeps the word as its state, so threads cannot share one.
+    return str(EnglishStemmer().stemWord(word.casefold()))
+
+
+def street_spellings(value: str, streets: dict[str, str] = STREETS) -> list[str]:
+    """`12 elm avenue` for `12 Elm Ave`, and nothing for a value that is no address."""
+    start, _, last = value.lower().rpartition(" ")
+    return [f"{start} {streets[last]}"] if start[:1].isdecimal() and last in streets else []
+
+
+class Placed(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+def overlap(one: Placed, other: Placed) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 @dataclass(frozen=True)

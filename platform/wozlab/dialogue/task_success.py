@@ -1,51 +1,220 @@
-"""Whether a reply gives a scenario's expected answer, in whatever words."""
+"""Whether a reply gives a scenario's expected answer, judged by what it asserts."""
 
+from collections.abc import Iterable
+
+from wozlab.dialogue.claims import Claim, ReplyReading
+from wozlab.dialogue.clauses import Stance
 from wozlab.dialogue.domain import Domain
-from wozlab.dialogue.facts import fits
-from wozlab.dialogue.scenario import Scenario
+from wozlab.dialogue.facts import Fact, fits, is_request, matching
+from wozlab.dialogue.scenario import Expected, Scenario
 from wozlab.dialogue.vocabulary import Sense, Vocabulary
+from wozlab.dialogue.yes_no import bare_answer
+
+MOST_COMPARED = 1
+"""How many other rows or days a reply may answer for as well. With more, it reads out the table."""
 
 
 def gives_expected_answer(domain: Domain, scenario: Scenario, reply: str) -> bool:
-    """A right reply states every expected value and no rival, so reading out the whole table is wrong.
+    """A right reply states every expected value, and nothing false about what was asked.
 
-    Where there is no answer, a right reply says so and makes up no value.
+    Where there is no answer, a right reply says so and makes none up.
     """
     if (expected := scenario.expected) is None:
         raise ValueError("The scenario has no expected answer.")
-    task, vocabulary = scenario.task, Vocabulary(domain, scenario.kb)
-    mentions = [mention.meanings for mention in vocabulary.find(reply)]
-    denies = any(Sense("negation") in senses for senses in mentions)
-    values = [[sense for sense in senses if sense.kind in {"value", "group"}] for senses in mentions]
+    judge = _Judge(domain, scenario, expected, reply)
+    return judge.answers() if expected.answerable else judge.says_there_is_no_answer()
 
-    def covers(sense: Sense, value: str) -> bool:
-        column = domain.attributes[sense.name]
-        return len(column.groups.get(sense.value, [])) <= 1 and fits(column, value, sense.value)
 
-    def from_task(sense: Sense) -> bool:
-        return any(covers(sense, value) or sense.value == value for value in task.slots.values())
+class _Judge:
+    def __init__(self, domain: Domain, scenario: Scenario, expected: Expected, reply: str) -> None:
+        self.domain, self.slots, self.expected = domain, scenario.task.slots, expected
+        self.asked = scenario.task.requested or list(expected.values)
+        vocabulary = Vocabulary(domain, scenario.kb)
+        self.reading = ReplyReading(vocabulary, reply, self.asked)
+        self.claims = self.reading.claims
+        self.keys = [domain.subject, *(name for name, column in domain.table.items() if column.parts)]
+        """The attributes that say which fact is meant: the city and the day."""
+        self.doubted = {
+            name: value
+            for name, value in self.slots.items()
+            if domain.attributes[name].yes_or_no and not is_request(domain, value) and name in self.asked
+        }
+        """What the task asks a yes or no about: whether there will be rain."""
+        # An action has no table, so its one fact is what the Driver asked for.
+        self.is_action = not scenario.task.requested
+        self.facts = [Fact(0, expected.values)] if self.is_action else vocabulary.facts
+        self.row = [fact for fact in self.facts if self.is_action or fact.row == expected.row]
+        settled = {name: value for name, value in self.slots.items() if name not in self.doubted}
+        self.wanted = matching(domain, self.row, settled) or self.row
+        """The facts that the task is about."""
 
-    if not expected.answerable:
-        return denies and all(
-            any(vocabulary.in_table(s) or from_task(s) for s in senses) for senses in values if senses
-        )
-    right = list(expected.values.values())
-    # "No, there is no rain" names the expected value too.
-    if denies and set(task.slots.values()) & set(right):
-        return False
-    doubted = {
-        value for name, value in task.slots.items() if domain.attributes[name].yes_or_no and name in task.requested
-    }
-    plain_no = denies and any(sense.value in doubted for senses in values for sense in senses)
-    if not plain_no and not all(any(covers(s, value) for senses in values for s in senses) for value in right):
-        return False
-    # Other days of the right city are rivals for "which day?", but a low is no rival to the high that was asked for.
-    for senses in values:
-        asked = [sense for sense in senses if sense.kind == "value" and sense.name in (task.requested or task.slots)]
-        if asked and not any(from_task(sense) or any(covers(sense, value) for value in right) for sense in senses):
-            beside = [
-                f.values for f in vocabulary.facts if f.row == expected.row and set(f.values.values()) & set(right)
-            ]
-            if not any(s.name not in task.requested and covers(s, f.get(s.name, "")) for s in senses for f in beside):
+    def answers(self) -> bool:
+        about_asked = self._about_asked(self.claims)
+        if not all(map(self._is_true, about_asked)) or self._offers_others(about_asked):
+            return False
+        if self.doubted:
+            return all(self._settles(name, value) for name, value in self.doubted.items())
+        denied = [claim for claim in self.claims if claim.stance == Stance.DENIED and self._is_doubt(claim)]
+        return all(map(self._is_true, denied)) and self._states_all()
+
+    def says_there_is_no_answer(self) -> bool:
+        about_asked = self._about_asked(self.claims)
+        for claim in about_asked:
+            if claim.stance == Stance.STATED and not self._is_from_task(claim) and not self._is_true(claim):
                 return False
-    return True
+            # "It will not rain in Memphis" is as much made up as "it will".
+            if self._is_doubt(claim) and claim.stance in (Stance.STATED, Stance.DENIED) and not self._meant(claim):
+                return False
+        if any(map(self._is_made_up, self.claims)):
+            return False
+        # "It is not on Thursday" does not say that it is not there.
+        answering = {claim.clause for claim in about_asked if not self._is_from_task(claim)}
+        if self.doubted and bare_answer(self.reading.clauses):
+            return False
+        pleads = any(c.apologetic for c in self.reading.clauses) and not any(c.asking for c in self.reading.clauses)
+        return pleads or any(
+            clause.negation is not None and not clause.asking and (clause.ignorant or clause not in answering)
+            for clause in self.reading.clauses
+        )
+
+    def _about_asked(self, claims: Iterable[Claim]) -> list[Claim]:
+        return [claim for claim in claims if claim.values.keys() & set(self.asked)]
+
+    def _is_from_task(self, claim: Claim) -> bool:
+        return any(
+            claim.values.get(name) == value or claim.fits(self.domain, name, value)
+            for name, value in self.slots.items()
+        )
+
+    def _is_doubt(self, claim: Claim) -> bool:
+        """Whether it is about a value that the task names and that may or may not hold."""
+        attributes = self.domain.attributes
+        return any(attributes[n].yes_or_no and claim.fits(self.domain, n, value) for n, value in self.slots.items())
+
+    def _is_made_up(self, claim: Claim) -> bool:
+        """A name or a number that neither the table nor the task holds."""
+        if claim.stance != Stance.STATED or self._is_from_task(claim):
+            return False
+        is_word = all(isinstance(value, str) and not any(map(str.isdecimal, value)) for value in claim.values.values())
+        if is_word and self.domain.subject not in claim.values:
+            return False
+        return not any(claim.holds_of(self.domain, fact) for fact in self.facts)
+
+    def _is_true(self, claim: Claim) -> bool:
+        facts = self._meant(claim)
+        if claim.stance == Stance.STATED:
+            return any(claim.holds_of(self.domain, fact) for fact in facts)
+        if claim.stance == Stance.DENIED and self._is_key(claim):
+            return not any(claim.holds_of(self.domain, fact) for fact in self.wanted) or self._is_span(claim)
+        return claim.stance != Stance.DENIED or not any(claim.holds_of(self.domain, fact) for fact in facts)
+
+    def _is_key(self, claim: Claim) -> bool:
+        return any(key in claim.values for key in self.keys)
+
+    def _is_span(self, claim: Claim) -> bool:
+        """A phrase for several values, such as "this week"."""
+        attributes = self.domain.attributes
+        return any(len(attributes[n].groups.get(str(value), [])) > 1 for n, value in claim.values.items())
+
+    def _meant(self, claim: Claim) -> list[Fact]:
+        """The facts that a claim is about: those of the row and day that were named nearest, or else the task's."""
+        if self.is_action:
+            return self.facts
+        names = {key: named for key in self.keys if (named := self._naming(claim, key))}
+        if self.domain.subject in names:
+            facts = [fact for fact in self.facts if self._is_named(fact, self.domain.subject, names)]
+        else:
+            facts = self.facts if self._speaks_of_others(claim) else self.row
+        for key in self.keys[1:]:
+            days = {fact.values.get(key) for fact in self.wanted}
+            if key in names:
+                facts = [fact for fact in facts if self._is_named(fact, key, names)]
+            elif days:
+                facts = [fact for fact in facts if fact.values.get(key) in days]
+        # Of two dinners, the one in question is meant.
+        wanted = [fact for fact in facts if fact in self.wanted]
+        return wanted if wanted and len(self.keys) == 1 else facts
+
+    def _is_named(self, fact: Fact, key: str, names: dict[str, list[Claim]]) -> bool:
+        return any(claim.fits(self.domain, key, fact.values.get(key, "")) for claim in names[key])
+
+    def _naming(self, claim: Claim, key: str) -> list[Claim]:
+        """The claims that name the row or day: those in the same clause, or else the nearest."""
+        if key in claim.values:
+            return [claim]
+        naming = [other for other in self.claims if key in other.values]
+        if same := [other for other in naming if other.clause == claim.clause]:
+            return same
+        if key == self.domain.subject:
+            before = [other for other in naming if other.start < claim.start]
+            return [] if self._speaks_of_others(claim) else before[-1:]
+        # A sentence puts each day either before its values or after them.
+        sentence = claim.clause.sentence
+        days = [other for other in naming if other.clause.sentence == sentence]
+        first = next(c for c in [*self._about_asked(self.claims), claim] if c.clause.sentence == sentence)
+        if days and first.start < days[0].start:
+            return [day for day in days if day.start > claim.start][:1] or days[-1:]
+        return [day for day in days if day.start < claim.start][-1:]
+
+    def _speaks_of_others(self, claim: Claim) -> bool:
+        others = (mention for mention in self.reading.mentions if Sense("other") in mention.meanings)
+        return any(claim.clause.holds(mention.start) for mention in others)
+
+    def _offers_others(self, about_asked: list[Claim]) -> bool:
+        """Whether the reply leaves the Driver to choose among rows or days, or reads out the table."""
+        others = set[tuple[int, str]]()
+        for claim in about_asked:
+            if claim.stance != Stance.STATED or self._is_from_task(claim):
+                continue
+            facts = [fact for fact in self._meant(claim) if claim.holds_of(self.domain, fact)]
+            rivals = [fact for fact in facts if fact not in self.wanted]
+            if not rivals or (len(rivals) < len(facts) and not self._is_span(claim)):
+                continue
+            if set(self.asked) & set(self.keys) and not self._is_set_aside(rivals):
+                return True
+            others.add((rivals[0].row, rivals[0].header))
+        return len(others) > MOST_COMPARED
+
+    def _is_set_aside(self, facts: list[Fact]) -> bool:
+        """Whether a row that is not the answer is named with a reason against it: "Green Basket has heavy traffic"."""
+        deciding = self.slots.keys() - self.keys
+        return any(
+            claim.values.keys() & deciding
+            and not self._is_from_task(claim)
+            and not self._about_asked([claim])
+            and any(fact in facts and claim.holds_of(self.domain, fact) for fact in self._meant(claim))
+            for claim in self.claims
+        )
+
+    def _states_all(self) -> bool:
+        stated = [claim for claim in self.claims if claim.stance == Stance.STATED]
+        if self.is_action:
+            # "Shall I set it for 9pm?" gives the values, but nothing is done yet.
+            stated = [claim for claim in stated if self.reading.text[claim.clause.end - 1] != "?"]
+        for key, value in self.expected.values.items():
+            # Where several days are asked about, a key is the day and then the attribute.
+            name = key if key in self.asked else next(name for name in self.asked if key.endswith(f" {name}"))
+            header = key.removesuffix(name).strip()
+            facts = [fact for fact in self.wanted if header in ("", fact.header)]
+            saying = [
+                claim
+                for claim in stated
+                if claim.fits(self.domain, name, value) and not (self._is_span(claim) and self._is_from_task(claim))
+            ]
+            if not any(fact in facts for claim in saying for fact in self._meant(claim)):
+                return False
+        return True
+
+    def _settles(self, name: str, value: str) -> bool:
+        """Whether the reply says rightly if the value holds. Its claims are already known to be true."""
+        column = self.domain.attributes[name]
+        holds = any(fits(column, fact.values.get(name, ""), value) for fact in self.wanted)
+        bare = bare_answer(self.reading.clauses)
+        on_value = [claim for claim in self.claims if claim.fits(self.domain, name, value)]
+        if bare and bare.answer != holds and not (bare.answer and on_value):
+            return False
+        stance = Stance.STATED if holds else Stance.DENIED
+        said = [fact for claim in on_value if claim.stance == stance for fact in self._meant(claim)]
+        if holds:
+            return any(fact in self.wanted for fact in said) or bool(bare and bare.answer)
+        return all(fact in said for fact in self.wanted) or bool(bare and not bare.answer) or self._states_all()

@@ -13,6 +13,7 @@ import yaml
 from wozlab.dialogue.domain_files import BUILT_IN, domain_from, load_domain
 from wozlab.dialogue.domain_from_table import draft_from_table, read_catalogue
 from wozlab.dialogue.scenario import Scenario
+from wozlab.dialogue.task_success import gives_expected_answer
 from wozlab.dialogue.yaml_files import parse_yaml
 
 HERE = Path(__file__).parent
@@ -28,6 +29,9 @@ class Labelled(NamedTuple):
     def held_out(self):
         """Decided by a hash, so that whoever writes a reply does not choose its half."""
         return hashlib.sha256(f"{self.scenario.task.text}\n{self.reply}".encode()).digest()[0] % 2 == 1
+
+    def judged(self):
+        return gives_expected_answer(domain_named(self.scenario.domain), self.scenario, self.reply)
 
 
 @cache
