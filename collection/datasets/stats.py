@@ -6,9 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from wozlab.dialogue.conversation import SPLITS, Conversation
+from wozlab.dialogue.entities import MARKS, UNSPACED
 from wozlab.dialogue.formats.kvret_entities import Entities, slot_values_in
 
-_TOKEN = re.compile(r"\w+(?:['’]\w+)*")
+_WORD = rf"(?:[^\W{UNSPACED}][{MARKS}]*)+"
+# In a script that is written without spaces each character is a token, as it is in scores.
+_TOKEN = re.compile(rf"(?=\w)[{UNSPACED}][{MARKS}]*|{_WORD}(?:['’]{_WORD})*")
 _SPLIT_TITLES = {"train": "Training", "dev": "Validation", "test": "Test"}
 
 

@@ -5,14 +5,17 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from modeling.metrics.cells import Cells, Columns, cells_of
 from wozlab.dialogue.conversation import DONT_CARE, Conversation
+from wozlab.dialogue.domain import Domain
 from wozlab.dialogue.knowledge_base import MISSING, KnowledgeBase
 
 FORECAST = re.compile(r"(?P<sky>.+), low of (?P<low>-?\d+F), high of (?P<high>-?\d+F)")
+"""The in-car corpus's composite, which every protocol knows."""
 UNITS = {"temperature": "F", "distance": " miles"}
 """The in-car corpus lists these as bare numbers."""
 
@@ -22,11 +25,14 @@ class Entities:
     values: tuple[str, ...]
     listed: bool
     """True if they come from the corpus's own entities file, False if they were gathered from its conversations."""
+    cells: Cells | None = None
+    """What `paper` and `ungrounded` know besides. The published protocols read `values` alone."""
 
     @cached_property
     def signature(self) -> str:
         digest = hashlib.sha256(json.dumps(self.values).encode()).hexdigest()[:8]
-        return f"{'listed' if self.listed else 'derived'}-{digest}"
+        cells = f"+cells-{self.cells.digest}" if self.cells else ""
+        return f"{'listed' if self.listed else 'derived'}-{digest}{cells}"
 
 
 @dataclass(frozen=True)
@@ -42,10 +48,21 @@ class Entry:
 
 
 def entities_of(conversations: Iterable[Conversation], extra: Mapping[str, Any]) -> Entities:
-    """The corpus's own list if `extra` has one, or else what the conversations' tables and labelled spans hold."""
-    if listed := extra.get("kvret_entities"):
-        return listed_entities(listed)
-    return Entities(tuple(sorted({value for each in conversations for value in _values_in(each)})), listed=False)
+    """The corpus's own list if `extra` has one, or else what the conversations' tables and labelled spans hold.
+
+    The `domains` of `extra` say how composite cells are divided. Without them, that is inferred from the cells.
+    """
+    values = set[str]()
+    columns: Columns = defaultdict(set)
+    for conversation in conversations:
+        values |= _values_in(conversation)
+        for entry in entries_of(conversation.kb):
+            if not entry.part:
+                columns[conversation.domain, entry.column].add(entry.value)
+    listed = extra.get("kvret_entities")
+    entities = listed_entities(listed) if listed else Entities(tuple(sorted(values)), listed=False)
+    domains = [Domain.model_validate(domain) for domain in extra.get("domains", {}).values()]
+    return replace(entities, cells=cells_of(columns, domains))
 
 
 def listed_entities(file: Mapping[str, list[Any]]) -> Entities:
@@ -57,14 +74,17 @@ def listed_entities(file: Mapping[str, list[Any]]) -> Entities:
     return Entities(tuple(sorted(values)), listed=True)
 
 
-def entries_of(kb: KnowledgeBase) -> Iterator[Entry]:
+def entries_of(kb: KnowledgeBase, cells: Cells | None = None) -> Iterator[Entry]:
     for number, row in enumerate(kb.rows):
-        cells = defaultdict(str, row)
         for column in kb.columns:
-            forecast = FORECAST.fullmatch(cells[column])
-            for part, value in (forecast.groupdict() if forecast else {"": cells[column]}).items():
+            cell = row.get(column, "")
+            if forecast := FORECAST.fullmatch(cell):
+                parts = forecast.groupdict()
+            else:
+                parts = cells.parts(column, cell) if cells else {"": cell}
+            for part, value in parts.items():
                 if value.strip() not in ("", MISSING):
-                    yield Entry(number, cells[kb.columns[0]], column, part, value)
+                    yield Entry(number, row.get(kb.columns[0], ""), column, part, value)
 
 
 def _values_in(conversation: Conversation) -> set[str]:

@@ -2,8 +2,9 @@
 
 import re
 
-from modeling.metrics.entities import Entities, entries_of
-from modeling.metrics.spellings import Finder, short_name
+from modeling.metrics.entities import Entities
+from modeling.metrics.mentions import Mentions
+from modeling.metrics.spellings import short_name
 from wozlab.dialogue.conversation import Conversation
 from wozlab.dialogue.entities import normal_form, says
 
@@ -12,21 +13,28 @@ NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 
 class Grounds:
     def __init__(self, conversation: Conversation, entities: Entities) -> None:
-        values = sorted({entry.value for entry in entries_of(conversation.kb)})
-        self._finder = Finder(entities, values)
+        self._mentions = Mentions(conversation, entities)
+        values = sorted({entry.value for entry in self._mentions.entries})
         self._table = " ; ".join([*conversation.kb.columns, *values])
         self._turns = [turn.text for turn in conversation.turns]
 
     def ungrounded(self, position: int, reply: str) -> list[str]:
         """The entities and numbers that a reply in place of turn `position` makes up."""
+        mentions, finder = self._mentions, self._mentions.finder
         sources = [self._table, *self._turns[:position]]
-        known = {value for source in sources for value in self._finder.identities(source)}
-        made_up = []
-        for mention in self._finder.find(reply):
-            said = reply[mention.start : mention.end]
+        known = mentions.answers_held | {value for source in sources for value in finder.identities(source)}
+        made_up, by_value = [], []
+        for mention in mentions.find(position, reply):
+            said, is_amount = reply[mention.start : mention.end], finder.is_amount(mention)
+            if is_amount:
+                by_value.append(range(mention.start, mention.end))
+            if not known.isdisjoint(mention.meanings):
+                continue
+            is_spelled = not is_amount and mention.meanings[0] not in mentions.answers
             # A value may also be part of a longer one: "conference" of "conference room 100".
-            if known.isdisjoint(mention.meanings) and not any(says(text, [short_name(said)]) for text in sources):
+            if not (is_spelled and any(says(text, [short_name(said)]) for text in sources)):
                 made_up.append(said)
         numbers = {normal_form(number) for source in sources for number in NUMBER.findall(source)}
-        new = [number for number in NUMBER.findall(reply) if normal_form(number) not in numbers]
+        loose = [found[0] for found in NUMBER.finditer(reply) if not any(found.start() in each for each in by_value)]
+        new = [number for number in loose if normal_form(number) not in numbers]
         return made_up + [number for number in new if not any(number in said for said in made_up)]

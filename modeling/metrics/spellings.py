@@ -1,16 +1,22 @@
 """Finding entities in text under the spellings that people give them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from functools import lru_cache
 
+from modeling.metrics.cells import SPELLED_UNITS, Cells, is_found_by_value
 from modeling.metrics.entities import Entities
-from wozlab.dialogue.entities import Lexicon, Mention, normal_form
+from wozlab.dialogue.amounts import Amount, amount_of, amounts_in
+from wozlab.dialogue.entities import Lexicon, Mention, normal_form, street_spellings
+from wozlab.dialogue.units import TIME
 
 SHORTENED = re.compile(r"(?:the (?=\d+(?:st|nd|rd|th)$))?(.+?)(?: activity| appointment)?", re.IGNORECASE)
 TEMPERATURE = re.compile(r"(-?\d+)F", re.IGNORECASE)
 RANGE_START = re.compile(r"\b\d+(?=\s*(?:-|to|and)\s*\d+\s*(?:f\b|°|degrees))", re.IGNORECASE)
-STREETS = {"ave": "avenue", "av": "avenue", "st": "street", "ln": "lane", "dr": "drive", "ct": "court", "pl": "place"}
+BY_VALUE = "#"
+"""Begins the identity of an amount that is found by its value."""
 
 
 def short_name(value: str) -> str:
@@ -29,30 +35,73 @@ def _spellings(value: str) -> Iterator[str]:
     yield from (value, short_name(value))
     if degrees := TEMPERATURE.fullmatch(value):
         yield from (f"{degrees[1]} degrees{unit}" for unit in ("", " F", " Fahrenheit"))
-    start, _, last = value.lower().rpartition(" ")
-    if start[:1].isdecimal() and last in STREETS:
-        yield f"{start} {STREETS[last]}"
+    yield from street_spellings(value)
 
 
 def _lexicon(values: Iterable[str]) -> Lexicon[str]:
     return Lexicon((spelling, identity(value)) for value in values for spelling in _spellings(value))
 
 
+class _Amounts:
+    """Amounts under their size, in which 3.5 m and 350 cm agree."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        self._by_size: dict[Decimal, list[Amount]] = defaultdict(list)
+        self.kinds = set[str]()
+        for amount in filter(None, map(amount_of, sorted(values))):
+            self.kinds |= {amount.unit.kind} if amount.unit else set()
+            for size in _sizes(amount):
+                self._by_size[size].append(amount)
+
+    def stated_by(self, said: Amount) -> Amount | None:
+        if said.is_a_count:
+            return None
+        fitting = (cell for size in _sizes(said) for cell in self._by_size.get(size, []) if said.equals(cell))
+        # A bare number may be a price in any currency, but "in 12 minutes" is not the 12.5 of a table.
+        return next((cell for cell in fitting if cell.unit or not said.unit or said.unit.kind != TIME), None)
+
+
+def _sizes(amount: Amount) -> list[Decimal]:
+    return [number * size for number in amount.numbers for size in (1, amount.unit.size if amount.unit else 1)]
+
+
+def _amount_identity(amount: Amount) -> str:
+    size, base = (amount.unit.size, amount.unit.base) if amount.unit else (Decimal(1), "")
+    return f"{BY_VALUE}{(amount.numbers[0] * size).normalize():f}{base}"
+
+
+def _divided(entities: Entities, values: Iterable[str]) -> tuple[Lexicon[str], _Amounts]:
+    """The values that are found by their spelling, and those that are found by their value."""
+    values = set(values)
+    amounts = set(filter(is_found_by_value, values)) if entities.cells else set()
+    return _lexicon(sorted(values - amounts)), _Amounts(amounts)
+
+
 @lru_cache(maxsize=8)
-def _shared_lexicon(entities: Entities) -> Lexicon[str]:
-    return _lexicon(entities.values)
+def _shared(entities: Entities) -> tuple[Lexicon[str], _Amounts]:
+    cells = entities.cells or Cells()
+    return _divided(entities, {*entities.values} - {*cells.replaced} | {*cells.values})
 
 
 class Finder:
     """Finds a dataset's entities and one dialogue's own values. A mention's meaning is the value's identity."""
 
     def __init__(self, entities: Entities, own_values: Iterable[str]) -> None:
-        self._lexicons = _lexicon(set(own_values)), _shared_lexicon(entities)
+        self._lexicons, self._amounts = zip(_divided(entities, own_values), _shared(entities), strict=True)
+        self._by_value = entities.cells is not None
         self._found: dict[str, list[Mention[str]]] = {}
+
+    def identity(self, value: str) -> str:
+        amount = amount_of(value) if self._by_value and is_found_by_value(value) else None
+        return _amount_identity(amount) if amount else identity(value)
+
+    def is_amount(self, mention: Mention[str]) -> bool:
+        return self._by_value and mention.meanings[0].startswith(BY_VALUE)
 
     def find(self, text: str) -> list[Mention[str]]:
         if text not in self._found:
             candidates = [mention for lexicon in self._lexicons for mention in lexicon.find(text)]
+            candidates += self._amounts_in(text) if self._by_value else []
             candidates += [Mention((identity(f"{low[0]}F"),), *low.span()) for low in RANGE_START.finditer(text)]
             kept: list[Mention[str]] = []
             for mention in sorted(candidates, key=lambda mention: (mention.start, -mention.end)):
@@ -63,3 +112,11 @@ class Finder:
 
     def identities(self, text: str) -> set[str]:
         return {min(mention.meanings) for mention in self.find(text)}
+
+    def _amounts_in(self, text: str) -> Iterator[Mention[str]]:
+        """Where the tables hold prices, any price is an entity, so that one in the wrong currency is a wrong one."""
+        for said in amounts_in(text):
+            cell = next(filter(None, (amounts.stated_by(said) for amounts in self._amounts)), None)
+            is_alike = said.unit and any(said.unit.kind in amounts.kinds for amounts in self._amounts)
+            if cell or (is_alike and said.unit not in SPELLED_UNITS):
+                yield Mention((_amount_identity(cell or said),), said.start, said.end)

@@ -5,9 +5,9 @@ Their canonicaliser was never released. This one follows sections 2.3 and 5.1 an
 
 from collections import defaultdict
 
-from modeling.metrics.entities import Entities, Entry, entries_of
+from modeling.metrics.entities import Entities, Entry
+from modeling.metrics.mentions import Mentions
 from modeling.metrics.protocols.reading import Reading, split_punctuation
-from modeling.metrics.spellings import Finder, identity
 from wozlab.dialogue.conversation import Conversation
 from wozlab.dialogue.entities import Mention
 
@@ -15,8 +15,9 @@ from wozlab.dialogue.entities import Mention
 class Canonicaliser:
     def __init__(self, conversation: Conversation, entities: Entities) -> None:
         kb = conversation.kb
-        entries = list(entries_of(kb))
-        self._finder = Finder(entities, (entry.value for entry in entries))
+        self._mentions = Mentions(conversation, entities)
+        entries, self._finder = self._mentions.entries, self._mentions.finder
+        identity = self._finder.identity
         self._turns = [turn.text for turn in conversation.turns]
         self._subjects = {identity(entry.subject) for entry in entries}
         # A column that is the same in every row, such as the forecast's `today`, says nothing about a subject.
@@ -31,16 +32,28 @@ class Canonicaliser:
     def link(self, position: int, text: str) -> list[Mention[str]]:
         """Each entity in `text`, with its canonical token as its one meaning."""
         context = [self._finder.identities(each) for each in (text, *reversed(self._turns[:position]))]
-        return [
-            Mention((self._token(min(mention.meanings), context),), mention.start, mention.end)
-            for mention in self._finder.find(text)
-        ]
+        linked = []
+        for mention in self._mentions.find(position, text):
+            value = min(mention.meanings)
+            if value in self._mentions.answers:
+                token = f"<{self._subject_at(position, text, mention.start)}_{value}>"
+            else:
+                token = self._token(value, context)
+            linked.append(Mention((token,), mention.start, mention.end))
+        return linked
+
+    def _subject_at(self, position: int, text: str, place: int) -> str:
+        """The subject that `text` named last before `place`, or else its next, or else the one named last before it."""
+        own = self._finder.find(text)
+        earlier = [mention for turn in self._turns[:position] for mention in self._finder.find(turn)]
+        nearest_first = [*(m for m in own[::-1] if m.start < place), *own, *earlier[::-1]]
+        return next((name for mention in nearest_first if (name := min(mention.meanings)) in self._subjects), "")
 
     def _token(self, value: str, context: list[set[str]]) -> str:
         """`context` holds the entities of the text itself, then of each earlier turn, the latest first."""
 
         def distance(name: str) -> int:
-            return next((age for age, said in enumerate(context) if identity(name) in said), len(context))
+            return next((age for age, said in enumerate(context) if self._finder.identity(name) in said), len(context))
 
         holders = self._holders.get(value, [])
         if len(holders) > 1:

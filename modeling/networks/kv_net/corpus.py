@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from modeling.metrics.entities import entities_of
-from modeling.networks.composites import composites_in
 from modeling.networks.kv_net.agent import Description
 from modeling.networks.kv_net.canonical import Context, Ontology, Token, Transcript
 from modeling.networks.kv_net.lexicon import inverse_lexicon
 from modeling.networks.kv_net.settings import KvSettings
 from modeling.networks.kv_net.vocabulary import build_vocabulary
 from modeling.training.recipe import TrainingData
+from wozlab.dialogue.composites import composites_in
 from wozlab.dialogue.conversation import ASSISTANT, Conversation
 from wozlab.dialogue.errors import InputError
 

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from modeling.metrics.entities import entities_of
 from modeling.metrics.spellings import identity
-from modeling.networks.composites import Composite, composites_in
 from modeling.networks.row_pointer.attributes import Attribute, attributes_in
 from modeling.networks.row_pointer.hints import Hints, declared_hints, learned_hints
 from modeling.networks.row_pointer.reading import DIGITS, Reader, Said, Token, units_in
@@ -16,6 +15,7 @@ from modeling.networks.row_pointer.table import Table, table_of
 from modeling.networks.words import SENTENCE_ENDS, split_words
 from modeling.training.recipe import TrainingData
 from wozlab.dialogue.column import PLACEHOLDER
+from wozlab.dialogue.composites import Composite, composites_in
 from wozlab.dialogue.conversation import ASSISTANT
 from wozlab.dialogue.document import Document
 from wozlab.dialogue.domain import Replies

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from modeling.networks.composites import Composite
+from wozlab.dialogue.composites import Composite
 from wozlab.dialogue.entities import normal_form
 from wozlab.dialogue.knowledge_base import MISSING, KnowledgeBase
 
