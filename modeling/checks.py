@@ -19,9 +19,11 @@ from wozlab.jobs.attempt import Attempt
 REPLY_SECONDS = 60
 
 
-def check_system(name: str, domains: Iterable[Domain], seconds: float = REPLY_SECONDS) -> list[Answer]:
-    """Its answer to one question in each domain, each within `seconds`. The web process may call this."""
+def check_system(name: str, domains: Iterable[Domain], seconds: float | None = None) -> list[Answer]:
+    """Its answer to one question in each domain, within `seconds` or its own timeout. The web process may call this."""
     system = find_live(name)
+    if seconds is None:
+        seconds = max(REPLY_SECONDS, system.spec.get("timeout", 0))
     try:
         return _answers(system, list(domains), seconds)
     except InputError as error:

@@ -8,8 +8,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 HANG, DROP, TRICKLE = "hang", "drop", "trickle"
 
 
-def completion(text):
-    return 200, {"model": "mock-2026", "choices": [{"message": {"role": "assistant", "content": text}}]}, {}
+USAGE = {"prompt_tokens": 30, "completion_tokens": 4, "total_tokens": 34}
+
+
+def completion(text, finish_reason="stop", **message):
+    choice = {"message": {"role": "assistant", "content": text} | message, "finish_reason": finish_reason}
+    return 200, {"model": "mock-2026", "choices": [choice], "usage": USAGE | {"prompt_tokens_details": None}}, {}
 
 
 def refusal(status, message="No", headers=None):
@@ -17,12 +21,16 @@ def refusal(status, message="No", headers=None):
 
 
 class MockEndpoint(ThreadingHTTPServer):
-    """Gives `answers` in order, and the last for ever. Each is (status, body, headers), HANG, DROP or TRICKLE."""
+    """Gives `answers` in order, and the last for ever.
+
+    Each is (status, body, headers), HANG, DROP or TRICKLE, or a function from the request's messages to one of these.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.answers, self.requests, self.over = [completion("At 7pm.")], [], threading.Event()
+        self.headers, self.lock = [], threading.Lock()
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -37,8 +45,12 @@ class MockEndpoint(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server, sent = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        answer = server.answers[min(len(server.requests), len(server.answers) - 1)]
-        server.requests.append({"path": self.path, "authorization": self.headers["Authorization"], "body": sent})
+        with server.lock:
+            answer = server.answers[min(len(server.requests), len(server.answers) - 1)]
+            server.requests.append({"path": self.path, "authorization": self.headers["Authorization"], "body": sent})
+            server.headers.append({name.lower(): value for name, value in self.headers.items()})
+        if callable(answer):
+            answer = answer(sent["messages"])
         if answer == HANG:
             server.over.wait()
         elif answer == TRICKLE:

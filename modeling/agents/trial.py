@@ -16,6 +16,7 @@ from wozlab.dialogue.conversation import DRIVER, Turn
 from wozlab.dialogue.document import Document
 from wozlab.dialogue.domain import Domain
 from wozlab.dialogue.errors import InputError
+from wozlab.dialogue.failures import FailedReply, refuse_blank, reported
 from wozlab.dialogue.sampling import generate_scenario
 from wozlab.dialogue.simulated_driver import SimulatedDriver
 
@@ -31,6 +32,8 @@ class Answer(Document):
     seconds: float
     model: str
     """The name that the system reported, if any."""
+    usage: dict[str, int] = {}
+    """The tokens that it reported."""
 
 
 def built(kind: str, spec: dict[str, Any], domains: list[Domain]) -> Agent:
@@ -90,11 +93,12 @@ def _ask(agent: Agent, domain: Domain, seconds: float) -> Answer:
     scenario = max((generate_scenario(domain, 0, index) for index in range(5)), key=lambda each: len(each.kb.rows))
     question = SimulatedDriver(domain, scenario.task).say([]).text
     start = time.monotonic()
-    reply = agent.reply([Turn(role=DRIVER, text=question, provenance="simulated")], scenario.kb)
+    try:
+        reply = refuse_blank(agent.reply([Turn(role=DRIVER, text=question, provenance="simulated")], scenario.kb))
+    except FailedReply as failure:
+        raise FailedReply(failure.cause, f'It was asked "{question}" {failure}') from None
     taken = time.monotonic() - start
-    if not reply.text.strip():
-        raise InputError(f'Its reply to "{question}" was blank. Check its prompt and its limit on tokens.')
     if taken > seconds:
         raise InputError(f"It took {taken:.1f} s to reply, and {seconds:g} s are allowed. Raise reply_seconds.")
-    model = str(reply.details.get("model", ""))
-    return Answer(domain=domain.name, question=question, reply=reply.text, seconds=round(taken, 3), model=model)
+    facts = {"model": ""} | reported(reply.details)
+    return Answer(domain=domain.name, question=question, reply=reply.text, seconds=round(taken, 3), **facts)

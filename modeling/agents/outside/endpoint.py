@@ -1,126 +1,130 @@
-"""Any server that speaks OpenAI's chat completions protocol. Retries follow that protocol's own client."""
+"""Any server that speaks OpenAI's chat completions protocol, asked through that protocol's own client."""
 
+import asyncio
 import json
 import os
-import random
-import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any
 
-import httpx
+import httpx2
+import openai
 
-from modeling.agents.outside.prompt import messages_for, reply_from
+from modeling.agents.outside.completions import explain_error, read_completion
+from modeling.agents.outside.prompt import messages_for
 from modeling.agents.outside.specs import EndpointSpec
 from wozlab.dialogue.agent import Reply
 from wozlab.dialogue.conversation import Turn
 from wozlab.dialogue.domain import Domain
 from wozlab.dialogue.errors import InputError
+from wozlab.dialogue.failures import Cause, NoAnswer
 from wozlab.dialogue.knowledge_base import KnowledgeBase
 
-PASSING_STATUSES = {408, 409, 429}
-FIRST_PAUSE, LONGEST_PAUSE = 0.5, 8.0
 MOST_BYTES = 2_000_000
-REMEDIES = {
-    400: "Check the model's name and the parameters.",
-    404: "Check the model's name and the address, which usually ends in /v1.",
-    429: "Check the account's rate limit and credit.",
-}
 
 
-class _Failure(Exception):
-    def __init__(self, problem: str, passing: bool = False, pause: float | None = None) -> None:
-        super().__init__(problem)
-        self.passing, self.pause = passing, pause
+class _Client(openai.AsyncOpenAI):
+    @property
+    def default_headers(self) -> dict[str, Any]:
+        """Without those that the library takes from OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS."""
+        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": self.user_agent}
 
 
 class Endpoint:
     def __init__(self, spec: EndpointSpec, domains: Sequence[Domain]) -> None:
         self.spec, self.domains = spec, domains
-        self._client = httpx.Client()
+        self._address = httpx2.URL(spec.url)
+        self._certificates = httpx2.create_ssl_context()
 
     def reply(self, history: Sequence[Turn], knowledge_base: KnowledgeBase) -> Reply:
-        spec, key = self.spec, self._key()
-        messages = messages_for(spec.prompt, self.domains, history, knowledge_base)
+        key = self._key()
+        messages = messages_for(self.spec.prompt, self.domains, history, knowledge_base)
         try:
-            return self._ask_patiently({"model": spec.model, "messages": messages} | spec.parameters, key)
-        except _Failure as failure:
-            raise InputError(f"{spec.url}: {failure}") from None
+            # In a thread of its own, because the caller's may be running an event loop, as a notebook's does.
+            with ThreadPoolExecutor(1) as thread:
+                answer = thread.submit(asyncio.run, self._ask_in_time(messages, key)).result()
+            return read_completion(answer, key)
+        except NoAnswer as failure:
+            raise NoAnswer(f"{self.spec.url}: {failure}", failure.cause) from None
 
     def _key(self) -> str:
         if not (name := self.spec.key_variable):
             return ""
         if not (key := os.environ.get(name, "").strip()):
-            raise InputError(f"{name} is not set. Put the key in it, in the environment of this command or worker.")
+            raise NoAnswer(f"{name} is not set. Put the key in it, in the environment of this command or worker.")
         if not (key.isascii() and key.isprintable()):
-            raise InputError(f"{name} holds characters that no key has. Copy the key into it again.")
+            raise NoAnswer(f"{name} holds characters that no key has. Copy the key into it again.")
         return key
 
-    def _ask_patiently(self, request: dict[str, Any], key: str) -> Reply:
-        deadline = time.monotonic() + self.spec.timeout
-        for retry in range(self.spec.retries):
-            try:
-                return self._ask(request, key, deadline)
-            except _Failure as failure:
-                pause = failure.pause or min(FIRST_PAUSE * 2**retry, LONGEST_PAUSE) * random.uniform(0.75, 1)
-                if not failure.passing or time.monotonic() + pause >= deadline:
-                    raise
-                time.sleep(pause)
-        return self._ask(request, key, deadline)
+    async def _ask_in_time(self, messages: list[Any], key: str) -> Any:
+        """The answer's JSON. The client's own timeout is for each read, so retries or filler would outlast it."""
+        seconds = self.spec.timeout
+        failure: InputError = NoAnswer(
+            f"no answer within {seconds:g} s. Check the server, or allow a longer timeout.", Cause.TIMED_OUT
+        )
+        loop = asyncio.get_running_loop()
+        end = loop.time() + seconds
 
-    def _ask(self, request: dict[str, Any], key: str, deadline: float) -> Reply:
-        response, body = self._post(request, key, deadline)
-        if not response.is_success:
-            raise self._refusal(response, body, key)
+        def before_pause(retry: Any) -> None:
+            nonlocal failure
+            if loop.time() + retry.planned_delay >= end:
+                failure = _no_time_to_retry(retry.status_code)
+                deadline.reschedule(loop.time())
+
         try:
-            answer = json.loads(body)
-            message = answer["choices"][0]["message"]
-            text = message.get("content") or message.get("refusal") or ""
-            return reply_from(text, str(answer.get("model") or ""))
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise _Failure("its answer is not a chat completion. Check that this is the API's base address.") from None
+            async with self._client(before_pause) as client, asyncio.timeout_at(end) as deadline:
+                return await self._ask(client, messages, key)
+        except TimeoutError:
+            raise failure from None
+        except openai.APIStatusError as error:
+            raise self._refusal(error, key) from None
+        except (openai.APIConnectionError, httpx2.RequestError) as error:
+            cause = str(error.__cause__ or error) or "the connection broke"
+            raise NoAnswer(f"cannot be reached ({cause}). Check the address and the server.") from None
 
-    def _post(self, request: dict[str, Any], key: str, deadline: float) -> tuple[httpx.Response, bytes]:
-        url, headers = f"{self.spec.url}/chat/completions", {"Authorization": f"Bearer {key}"} if key else {}
-        late = _Failure(f"no answer within {self.spec.timeout:g} s. Check the server, or allow a longer timeout.")
-        body, left = b"", max(deadline - time.monotonic(), 0.001)
-        try:
-            with self._client.stream("POST", url, json=request, headers=headers, timeout=left) as response:
-                # The client's timeout is for each read, which a server that sends filler would never exceed.
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if time.monotonic() > deadline:
-                        raise late
-                    if len(body) > MOST_BYTES:
-                        raise _Failure("its answer is too large to be one reply. Check the address.")
-        except httpx.TimeoutException:
-            raise late from None
-        except httpx.RequestError as error:
-            raise _Failure(f"cannot be reached ({error}). Check the address and the server.", passing=True) from None
-        return response, body
+    def _client(self, before_pause: Any) -> _Client:
+        """Each setting is given, since the library fills a gap from the environment or with OpenAI's own address."""
+        transport = openai.DefaultAsyncHttpxClient(
+            verify=self._certificates, follow_redirects=False, trust_env=False, proxy=self.spec.proxy or None
+        )
+        return _Client(
+            base_url=self._address.copy_with(query=None),
+            default_query=dict(self._address.params),
+            api_key="replaced in each request",
+            admin_api_key="",
+            timeout=None,
+            max_retries=self.spec.retries,
+            on_retry=before_pause,
+            http_client=transport,
+        )
 
-    def _refusal(self, response: httpx.Response, body: bytes, key: str) -> _Failure:
-        status, name = response.status_code, self.spec.key_variable
-        if status in (401, 403):
-            # The server's own words are left out: they often quote part of the key.
-            remedy = f"Check the key in {name}." if name else "Add the system again with a key variable."
-            return _Failure(f"refused access (HTTP {status}). {remedy}")
-        said = body.decode(errors="replace")
-        with suppress(ValueError, LookupError, TypeError):
-            said = str(json.loads(said)["error"]["message"])
-        said = " ".join((said.replace(key, "[key]") if key else said).split())[:200].rstrip(".")
-        remedy = REMEDIES.get(status, "Try again later." if status >= 500 else "Check the address.")
-        usually = status in PASSING_STATUSES or status >= 500
-        passing = {"true": True, "false": False}.get(response.headers.get("x-should-retry", ""), usually)
-        return _Failure(f"HTTP {status}: {said or response.reason_phrase}. {remedy}", passing, _pause(response.headers))
+    async def _ask(self, client: _Client, messages: list[Any], key: str) -> Any:
+        headers: dict[str, Any] = {"Authorization": f"Bearer {key}" if key else openai.omit}
+        if key and "api-version" in self._address.params:
+            headers["api-key"] = key  # Where Azure's versioned API looks for it.
+        request = client.chat.completions.with_streaming_response.create(
+            model=self.spec.model, messages=messages, extra_body=self.spec.parameters, extra_headers=headers
+        )
+        body = b""
+        async with request as response:
+            async for chunk in response.iter_bytes():
+                if len(body := body + chunk) > MOST_BYTES:
+                    raise NoAnswer("its answer is too large to be one reply. Check the address.")
+        with suppress(ValueError):
+            return json.loads(body)
+        return None
+
+    def _refusal(self, error: openai.APIStatusError, key: str) -> InputError:
+        if error.status_code not in (401, 403):
+            return explain_error(error.status_code, error.body or error.response.reason_phrase, key)
+        # The server's own words are left out: they often quote part of the key.
+        name = self.spec.key_variable
+        remedy = f"Check the key in {name}." if name else "Add the system again with a key variable."
+        return NoAnswer(f"refused access (HTTP {error.status_code}). {remedy}")
 
 
-def _pause(headers: httpx.Headers) -> float | None:
-    """How long the server asks to be left alone: in milliseconds, in seconds, or until a date."""
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        with suppress(KeyError, ValueError):
-            return max(0, float(headers[name]) * unit)
-    with suppress(KeyError, ValueError):
-        return max(0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None
+def _no_time_to_retry(status: int | None) -> InputError:
+    if status is None:
+        return NoAnswer("cannot be reached. Check the address and the server.")
+    return explain_error(status, "another try would outlast the timeout", "")

@@ -17,9 +17,10 @@ from wozlab.dialogue.agent import Reply
 from wozlab.dialogue.conversation import Turn
 from wozlab.dialogue.domain import Domain
 from wozlab.dialogue.errors import InputError
+from wozlab.dialogue.failures import Cause, NoAnswer
 from wozlab.dialogue.knowledge_base import KnowledgeBase
 
-GREEDY = {"do_sample": False, "max_new_tokens": 96}
+MOST_NEW_TOKENS = 256
 
 
 class LocalModel:
@@ -33,25 +34,36 @@ class LocalModel:
         messages = messages_for(self.spec.prompt, self.domains, history, knowledge_base)
         deadline = time.monotonic() + self.spec.timeout
         with self._busy:
-            text = self._generate(messages, deadline)
-        return reply_from(text, self.name)
+            return self._generate(messages, deadline)
 
-    def _generate(self, messages: list[dict[str, str]], deadline: float) -> str:
-        settings, inputs = GREEDY | self.spec.parameters, self._encode(messages).to(self.model.device)
+    def _generate(self, messages: list[dict[str, str]], deadline: float) -> Reply:
+        inputs = self._encode(messages).to(self.model.device)
         length, room = inputs["input_ids"].shape[1], getattr(self.model.config, "max_position_embeddings", None)
+        most = max(1, min(MOST_NEW_TOKENS, room - length)) if room else MOST_NEW_TOKENS
+        settings = {"do_sample": False, "max_new_tokens": most} | self.spec.parameters
         if room and length + settings["max_new_tokens"] > room:
-            raise InputError(
+            raise NoAnswer(
                 f"{self.spec.model} holds {room} tokens, too few for a reply after these {length}. "
-                "Shorten the prompt, lower max_new_tokens or choose another model."
+                "Shorten the prompt, lower max_new_tokens or choose another model.",
+                Cause.REJECTED,
             )
         if (left := deadline - time.monotonic()) > 0:
             tokens = self.model.generate(**inputs, **settings | {"max_time": left})
             if time.monotonic() < deadline:
-                return str(self.tokenizer.decode(tokens[0, length:], skip_special_tokens=True))
-        raise InputError(
+                return self._reply_in(tokens[0, length:].tolist(), length, settings)
+        raise NoAnswer(
             f"{self.spec.model} gave no answer within {self.spec.timeout:g} s. "
-            "Allow a longer timeout or choose a smaller model."
+            "Allow a longer timeout or choose a smaller model.",
+            Cause.TIMED_OUT,
         )
+
+    def _reply_in(self, tokens: list[int], asked: int, settings: dict[str, Any]) -> Reply:
+        ends = settings.get("eos_token_id", self.model.generation_config.eos_token_id)
+        ended = tokens[-1] in (ends if isinstance(ends, list) else [ends])
+        usage = {"prompt_tokens": asked, "completion_tokens": len(tokens), "total_tokens": asked + len(tokens)}
+        text = str(self.tokenizer.decode(tokens, skip_special_tokens=True))
+        cut_off = len(tokens) >= settings["max_new_tokens"] and not ended
+        return reply_from(text, {"model": self.name, "usage": usage}, cut_off)
 
     def _encode(self, messages: list[dict[str, str]]) -> Any:
         options = {"add_generation_prompt": True, "return_tensors": "pt", "return_dict": True}

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 from wozlab.dialogue.agent import Reply
 from wozlab.dialogue.column import fill
 from wozlab.dialogue.conversation import ASSISTANT, Turn
 from wozlab.dialogue.domain import Domain
+from wozlab.dialogue.failures import Cause, FailedReply, refuse_blank
 from wozlab.dialogue.knowledge_base import MISSING, KnowledgeBase
 
 DEFAULT_PROMPT = """{instructions}
@@ -17,7 +19,8 @@ Your table:
 
 Reply in one or two short sentences of plain text, as a person would type them. \
 State only what is in the table or in the chat."""
-THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+THOUGHTS_START = re.compile(r"<think(?:ing)?>|\[THINK\]")
+THOUGHTS_END = re.compile(r"</think(?:ing)?>|\[/THINK\]")
 
 
 def messages_for(
@@ -32,9 +35,14 @@ def messages_for(
     return [{"role": "system", "content": system}, *turns]
 
 
-def reply_from(text: str, model: str) -> Reply:
-    """A reasoning model's thoughts are left out: they would tell a rater who is speaking."""
-    return Reply(text=THOUGHTS.sub("", text).strip(), details={"model": model})
+def reply_from(text: str, details: dict[str, Any], cut_off: bool) -> Reply:
+    """The reply in a model's text, without its reasoning, which would tell a rater who is speaking."""
+    # Where the chat template opens the reasoning, the model's own text only closes it.
+    said, *unfinished_thoughts = THOUGHTS_START.split(THOUGHTS_END.split(text)[-1])
+    if cut_off or unfinished_thoughts:
+        message = "Its reply was cut off. Raise its limit on tokens, or ask for shorter replies in its prompt."
+        raise FailedReply(Cause.CUT_OFF, message, details)
+    return refuse_blank(Reply(text=said.strip(), details=details))
 
 
 def _instructions(domains: Sequence[Domain], kb: KnowledgeBase) -> str:

@@ -16,6 +16,7 @@ ENDPOINT, TRANSFORMERS, PYTHON = "endpoint", "transformers", "python"
 MOST_PROMPT_CHARACTERS = 20_000
 PLACEHOLDERS = ("instructions", "knowledge_base")
 SECRET = re.compile(r"(?:^|[_-])(?:api_?key|key|secret|password|authorization|(?:access|auth|hf)_token)$|^token$", re.I)
+NOT_SECRET = ("prompt_cache_key",)
 HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
 
 
@@ -25,7 +26,7 @@ class Spec(Document):
     @field_validator("parameters")
     @classmethod
     def _no_secrets(cls, parameters: dict[str, Any]) -> dict[str, Any]:
-        if name := next(filter(SECRET.search, parameters), None):
+        if name := next((name for name in parameters if SECRET.search(name) and name not in NOT_SECRET), None):
             raise ValueError(f'"{name}" would be stored. Keep keys in the environment')
         return parameters
 
@@ -53,19 +54,19 @@ class EndpointSpec(ChatSpec):
     key_variable: str = ""
     """The environment variable that holds the key. There is no default, so a key goes only where it was sent."""
     retries: int = Field(2, ge=0, le=10)
+    proxy: str = Field("", max_length=500)
+    """The address of an HTTP proxy. None is taken from the environment."""
 
     @field_validator("url")
     @classmethod
     def _plain_address(cls, text: str) -> str:
-        try:
-            url = httpx.URL(text.strip())
-        except httpx.InvalidURL:
-            url = httpx.URL()
-        if url.scheme not in ("http", "https") or not url.host:
-            raise ValueError("give the API's base address, such as http://localhost:11434/v1")
-        if url.userinfo or url.query or url.fragment:
-            raise ValueError("it is stored and shown, so leave out any password, ? or #. Keep keys in the environment")
-        return str(url).rstrip("/").removesuffix("/chat/completions")
+        base, mark, query = _address(text, "the API's base address, such as http://localhost:11434/v1").partition("?")
+        return base.rstrip("/").removesuffix("/chat/completions") + mark + query
+
+    @field_validator("proxy")
+    @classmethod
+    def _plain_proxy(cls, text: str) -> str:
+        return text and _address(text, "the proxy's address, such as http://localhost:3128")
 
     @field_validator("key_variable")
     @classmethod
@@ -106,6 +107,21 @@ class PythonSpec(Spec):
 
 
 SPECS: dict[str, type[Spec]] = {ENDPOINT: EndpointSpec, TRANSFORMERS: TransformersSpec, PYTHON: PythonSpec}
+
+
+def _address(text: str, wanted: str) -> str:
+    try:
+        url = httpx.URL(text.strip())
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise ValueError(f"give {wanted}")
+    if url.userinfo or url.fragment or set(url.params) - {"api-version"}:
+        raise ValueError(
+            "it is stored and shown, so leave out any password, # and query but ?api-version. "
+            "Keep keys in the environment"
+        )
+    return str(url)
 
 
 def is_path(model: str) -> bool:

@@ -1,5 +1,7 @@
 import json
 import sys
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
@@ -69,13 +71,27 @@ def test_another_prompt_makes_another_system(endpoint, tmp_path):
 
 @pytest.mark.parametrize(
     ("answer", "seconds", "message"),
-    [(refusal(401), 60, "refused access"), (completion(None), 60, "was blank"), (completion("Hi"), 0, "It took")],
+    [
+        (refusal(401), 60, "refused access"),
+        (completion(None), 60, "was blank"),
+        (completion("It is", "length"), 60, "was cut off"),
+        (completion("It is", "content_filter"), 60, "was filtered"),
+        (completion(None, refusal="No"), 60, "refused to reply"),
+        (completion("Hi"), 0, "It took"),
+    ],
 )
 def test_a_system_that_cannot_serve_a_study_fails_its_check(endpoint, answer, seconds, message):
     endpoint.answers = [answer]
     system("add", "mock", "--endpoint", endpoint.url, "--model", "m")
     with pytest.raises(InputError, match=f'"mock" failed its check.*{message}'):
         check_system("mock", [load_domain("weather")], seconds)
+
+
+def test_the_check_allows_a_system_its_own_timeout(endpoint, monkeypatch):
+    clock = SimpleNamespace(monotonic=count(step=100).__next__)
+    monkeypatch.setattr("modeling.agents.trial.time", clock)
+    system("add", "slow", "--endpoint", endpoint.url, "--model", "m", "--timeout", 120)
+    assert "answers, in at most 100.0 s" in system("check", "slow")
 
 
 @pytest.mark.once

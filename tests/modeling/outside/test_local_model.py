@@ -50,7 +50,11 @@ def test_a_template_without_a_system_role_still_gets_the_table(agent, monkeypatc
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({"timeout": 1e-9}, "no answer within"), ({"parameters": {"max_new_tokens": 9000}}, "holds")],
+    [
+        ({"timeout": 1e-9}, "no answer within"),
+        ({"parameters": {"max_new_tokens": 2}}, "cut off"),
+        ({"parameters": {"max_new_tokens": 9000}}, "holds"),
+    ],
 )
 def test_a_reply_that_cannot_be_finished_is_a_failure(agent, settings, message):
     with pytest.raises(InputError, match=message):

@@ -31,6 +31,7 @@ def add(
     ] = None,
     timeout: Annotated[float | None, Option(help="Seconds for one reply, retries included. Default: 25.")] = None,
     retries: Annotated[int | None, Option(help="Further tries after a passing failure. Default: 2.")] = None,
+    proxy: Annotated[str | None, Option(help="The HTTP proxy through which the endpoint is reached.")] = None,
     pairs: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="A parameter for the model or the class.")
     ] = None,
@@ -43,7 +44,7 @@ def add(
     if not (endpoint or model or agent or like):
         raise InputError("Say what the system is: --endpoint with --model, --model alone, --class or --like.")
     options = {"url": endpoint, "model": model, "agent": agent, "key_variable": key_variable, "timeout": timeout}
-    options |= {"retries": retries, "prompt": _read_prompt(prompt) if prompt else None}
+    options |= {"retries": retries, "proxy": proxy, "prompt": _read_prompt(prompt) if prompt else None}
     given: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
     given["parameters"] = parse_overrides(pairs or [])
     if like:

@@ -1,0 +1,62 @@
+"""What the answer of an OpenAI-compatible server means: a reply, a failed one, or an error."""
+
+from typing import Any
+
+from modeling.agents.outside.prompt import reply_from
+from wozlab.dialogue.agent import Reply
+from wozlab.dialogue.failures import Cause, FailedReply, NoAnswer, reported
+
+FILTERED = "Its reply was filtered by the server. Check the service's content filter."
+FILTER_CODES = ("content_filter", "content_policy_violation")
+CUT_OFF_REASONS = ("length", "max_tokens", "model_length")
+BROKEN_REASONS = ("error", "abort", "insufficient_system_resource")
+REJECTING_STATUSES = (200, 400, 413, 422, 500)
+"""Those with which a server may turn down one request while it answers others."""
+REMEDIES = {
+    200: "Check the model's name and the account.",
+    400: "Check the model's name, the parameters and the length of the prompt.",
+    404: "Check the model's name and the address, which usually ends in /v1.",
+    429: "Check the account's rate limit and credit.",
+}
+
+
+def read_completion(answer: Any, key: str) -> Reply:
+    """The reply in the JSON of a successful response."""
+    if isinstance(answer, dict) and answer.get("error") and not answer.get("choices"):
+        raise explain_error(200, answer["error"], key)
+    try:
+        choice, details = answer["choices"][0], reported(answer)
+        reason, message = choice.get("finish_reason"), choice.get("message") or {}
+        if reason in BROKEN_REASONS:
+            raise explain_error(200, choice.get("error") or f'it ended the reply with "{reason}"', key)
+        if reason in FILTER_CODES:
+            raise FailedReply(Cause.FILTERED, FILTERED, details)
+        parts = _parts(choice["message"].get("content"))
+        if reason == "refusal" or message.get("refusal") or any(part["type"] == "refusal" for part in parts):
+            raise FailedReply(Cause.REFUSED, "It refused to reply. Check its prompt.", details)
+        text = "".join(part["text"] for part in parts if part["type"] in ("text", "output_text"))
+    except (LookupError, TypeError, AttributeError):
+        raise NoAnswer("its answer is not a chat completion. Check that this is the API's base address.") from None
+    return reply_from(text, details, cut_off=reason in CUT_OFF_REASONS)
+
+
+def _parts(content: Any) -> list[dict[str, Any]]:
+    """Content is a text, or a list of parts of which some may be reasoning."""
+    parts = content if isinstance(content, list) else [content or ""]
+    return [{"type": "text"} | ({"text": part} if isinstance(part, str) else part) for part in parts]
+
+
+def explain_error(status: int, error: Any, key: str) -> FailedReply | NoAnswer:
+    """The exception for a response's status and its `error`, which is an object with a message or anything else."""
+    if isinstance(error, dict):
+        # Azure refuses a filtered question with HTTP 400.
+        if error.get("code") in FILTER_CODES:
+            return FailedReply(Cause.FILTERED, FILTERED)
+        if status == 200 and error.get("code") in (401, 403):
+            return NoAnswer("refused access. Check the key.")
+        error = error.get("message") or error.get("detail") or error
+    said = str(error or "no reason given").replace("\0", "")
+    said = " ".join((said.replace(key, "[key]") if key else said).split())[:200].rstrip(".")
+    remedy = REMEDIES.get(status, "Try again later." if status >= 500 else "Check the address.")
+    opening = "an error under HTTP 200" if status == 200 else f"HTTP {status}"
+    return NoAnswer(f"{opening}: {said}. {remedy}", Cause.REJECTED if status in REJECTING_STATUSES else None)

@@ -1,0 +1,48 @@
+"""The ways in which an agent fails to reply."""
+
+from enum import StrEnum
+from typing import Any
+
+from wozlab.dialogue.agent import Reply
+from wozlab.dialogue.errors import InputError
+
+
+class Cause(StrEnum):
+    CUT_OFF = "cut off"
+    BLANK = "blank"
+    REFUSED = "refused"
+    FILTERED = "filtered"
+    REJECTED = "rejected"
+    """The request, by the server."""
+    TIMED_OUT = "timed out"
+
+
+class FailedReply(InputError):
+    """The system answered, but with nothing that may be rated or scored as its reply. That is its result."""
+
+    def __init__(self, cause: Cause, message: str, details: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.cause, self.details = cause, details or {}
+
+
+class NoAnswer(InputError):
+    """The system did not answer, and might if it were asked again. With a `cause`, this question may be why."""
+
+    def __init__(self, message: str, cause: Cause | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+def refuse_blank(reply: Reply) -> Reply:
+    """Return the reply without NUL characters, which PostgreSQL cannot store, unless that leaves nothing to read."""
+    text = reply.text.replace("\0", "")
+    if not text.strip():
+        raise FailedReply(Cause.BLANK, "Its reply was blank. Check its prompt and its limit on tokens.", reply.details)
+    return reply.model_copy(update={"text": text})
+
+
+def reported(details: dict[str, Any]) -> dict[str, Any]:
+    """The part of a reply's details that is stored with it: the model's name and the tokens that it used."""
+    model, usage = details.get("model"), details.get("usage")
+    counts = {key: n for key, n in usage.items() if isinstance(n, int)} if isinstance(usage, dict) else {}
+    return ({"model": str(model).replace("\0", "")} if model else {}) | ({"usage": counts} if counts else {})
