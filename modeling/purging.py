@@ -1,10 +1,10 @@
 """What an erasure or a redaction takes from systems' predictions and from trial chats."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from collection.datasets.withdrawing import Purge
-from modeling.models import Predictions, Run, TrialChat
+from modeling.models import KeptAnswer, Predictions, Run, TrialChat
 from modeling.models.system import PEOPLE
 from modeling.scores.asking import inputs_of
 from modeling.scores.exam import Exam
@@ -12,6 +12,8 @@ from modeling.scores.exam import Exam
 
 def purge_predictions(purge: Purge) -> list[str]:
     """Replies quote what they answer. Their scores hold only counts, and stay."""
+    # Answers to a file of questions have no version by which to tell whom they quote.
+    KeptAnswer.objects.filter(Q(version=None) | Q(version__withdrawn_at__isnull=False)).delete()
     studies = [study for study, _ in purge.second_replies]
     _empty(Predictions.objects.filter(system__kind=PEOPLE, system__spec__study__in=studies))
     stale = Predictions.objects.filter(version__withdrawn_at__isnull=False).exclude(split="").exclude(inputs="")

@@ -71,6 +71,20 @@ def is_remote(system: System) -> bool:
     return system.kind in BUILDERS and BUILDERS[system.kind].remote
 
 
+def is_outside(system: System) -> bool:
+    """Whether it is asked one question at a time, and may fail at any."""
+    return system.task == REPLY and system.kind in BUILDERS and system.kind != RULE_BASED
+
+
+def is_served(system: System) -> bool:
+    return system.kind in BUILDERS and BUILDERS[system.kind].served
+
+
+def scoring_queue(system: System) -> str:
+    """Scoring a served system is mostly waiting, which must not take the one training slot."""
+    return BUILDERS[system.kind].queue if is_served(system) else "train"
+
+
 def stand_in(name: str) -> str:
     """Return the system that answers someone whose words may not leave this installation."""
     return RULE_BASED if is_remote(find_system(name)) else name

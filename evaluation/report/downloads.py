@@ -6,8 +6,8 @@ from dataclasses import asdict
 from evaluation.report.findings import Findings
 from evaluation.report.methods import methods
 from evaluation.report.page import report_html
-from evaluation.report.tables import Table, tables_of
-from wozlab.dialogue.latex import escaped
+from evaluation.report.tables import tables_of
+from wozlab.dialogue import latex
 from wozlab.dialogue.spreadsheet import csv_text
 
 COLUMNS = "analysis figure criterion system other ratings estimate low high effect_size df p p_adjusted".split()  # noqa: SIM905
@@ -30,22 +30,11 @@ def results_csv(found: Findings) -> str:
 
 
 def report_latex(found: Findings) -> str:
-    parts = [r"% Needs \usepackage{booktabs}", rf"\paragraph{{Method}} {_tex(methods(found))}"]
-    parts += [rf"\textbf{{{_tex(caution)}}}" for caution in found.cautions]
-    return "\n\n".join([*parts, *map(_latex_table, tables_of(found))]) + "\n"
-
-
-def _latex_table(table: Table) -> str:
-    # The braces keep a row that starts with [ or * from being read as an option of the line break before it.
-    head, *rows = ("{}" + " & ".join(map(_tex, row)) + r" \\" for row in (table.headings, *table.rows))
-    columns = "l" * table.text_columns + "r" * (len(table.headings) - table.text_columns)
-    body = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
-    caption = rf"\caption{{{_tex(f'{table.title}. {table.note}'.strip())}}}"
-    return "\n".join([r"\begin{table*}", r"\centering\small", *body, caption, r"\end{table*}"])
-
-
-def _tex(text: str) -> str:
-    return escaped(" ".join(text.split()))
+    parts = [latex.paragraph(rf"\paragraph{{Method}} {latex.escaped(methods(found))}")]
+    parts += [latex.paragraph(rf"\textbf{{{latex.escaped(caution)}}}") for caution in found.cautions]
+    for table in tables_of(found):
+        parts += latex.tables([table.headings, *table.rows], f"{table.title}. {table.note}", table.text_columns)
+    return latex.fragment(parts)
 
 
 DOWNLOADS: dict[str, Callable[[Findings], str]] = {

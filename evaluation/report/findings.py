@@ -51,6 +51,8 @@ class Findings:
     arms: list[Arm]
     drop_outs: dict[tuple[str, str], int]
     """By system and reason."""
+    failures: dict[tuple[str, str], int]
+    """The chats or the items in which a system failed, likewise."""
     blinding: Blinding | None
     exclusions: list[Exclusion]
     blank_scores: int
@@ -78,6 +80,7 @@ class Findings:
             "failures_worst": self.failures_worst and asdict(self.failures_worst),
             "arms": [asdict(arm) for arm in self.arms],
             "drop_outs": [{"system": key[0], "reason": key[1], "count": n} for key, n in self.drop_outs.items()],
+            "failures": [{"system": key[0], "reason": key[1], "count": n} for key, n in self.failures.items()],
             "blinding": self.blinding and asdict(self.blinding),
             "exclusions": [asdict(exclusion) for exclusion in self.exclusions],
         }
@@ -93,13 +96,15 @@ def find(ratings: Ratings) -> Findings:
     chats = list({(each.system, each.item, each.rater): each for each in records}.values())
     simulated = bool(records) and all(record.simulated for record in records)
     dropped = Counter((chat.system, chat.reason) for chat in chats if chat.outcome == Outcome.DROPPED)
+    failed = [chat for chat in chats if chat.outcome == Outcome.FAILED]
+    failures = Counter((system, reason) for system, _, reason in {(c.system, c.item, c.reason) for c in failed})
     rated = [chat for chat in chats if chat.outcome == Outcome.RATED]
     is_live = design is not None and design.kind == "live-eval"
     arms = [_arm(system, chats) for system in systems] if is_live else []
     notes = {
         "Every rater was simulated. These figures say nothing about the systems.": simulated,
         "There are no ratings to analyse, so nothing can be claimed.": not scores,
-        "Some places are not yet filled, so these results are interim.": scores and _is_short(design, scores, arms),
+        "Some places are not yet filled, so these results are interim.": scores and _is_short(design, scores, failed),
         "The arms' reply delays differ more than twofold, which may have given them away.": _delays_differ(arms),
         f"Blank scores skipped: {ratings.blank_scores:,}.": ratings.blank_scores,
         f"Repeated ratings averaged with the rater's first: {len(counted) - len(scores):,}.": len(counted)
@@ -114,6 +119,7 @@ def find(ratings: Ratings) -> Findings:
         failures_worst=_failures_worst(design, scores, chats),
         arms=arms,
         drop_outs=dict(sorted(dropped.items())),
+        failures=dict(sorted(failures.items())),
         blinding=blinding([(c.system == HUMAN, c.guessed_person) for c in rated if c.guessed_person is not None]),
         exclusions=_exclusions(records),
         blank_scores=ratings.blank_scores,
@@ -143,10 +149,10 @@ def _names(planned: list[str], found: Iterable[str]) -> list[str]:
     return list(dict.fromkeys([*planned, *found]))
 
 
-def _is_short(design: Design | None, scores: list[Score], arms: list[Arm]) -> bool:
+def _is_short(design: Design | None, scores: list[Score], failed: list[Record]) -> bool:
     if not design:
         return False
-    wanted = design.dialogues * design.raters * len(design.systems) - sum(arm.failed for arm in arms)
+    wanted = design.dialogues * design.raters * len(design.systems) - len(failed)
     return len(scores) < wanted * len(design.criteria)
 
 

@@ -10,7 +10,7 @@ from evaluation.report.findings import Findings
 def methods(found: Findings) -> str:
     sentences: list[str] = []
     if design := found.design:
-        sentences += _live(design, found) if design.kind == "live-eval" else _static(design)
+        sentences += _live(design, found) if design.kind == "live-eval" else _static(design, found)
     return " ".join([*sentences, *_data(found), *_statistics(found)])
 
 
@@ -43,7 +43,7 @@ def _live(design: Design, found: Findings) -> Iterator[str]:
         )
 
 
-def _static(design: Design) -> Iterator[str]:
+def _static(design: Design, found: Findings) -> Iterator[str]:
     yield (
         f"We drew {_count(design.dialogues, 'dialogue')} at random from {design.source} (seed {design.seed}), and one "
         f"assistant turn of each. Raters saw the earlier turns, the knowledge base and the replies of "
@@ -53,6 +53,8 @@ def _static(design: Design) -> Iterator[str]:
         f"Identical replies were rated once. Each item was to have {_count(design.raters, 'rater')}, and nobody rated "
         f"more than {_count(design.most_per_rater, 'item')}."
     )
+    if failed := sum(found.failures.values()):
+        yield f"Replies that failed ({failed:,}) were not shown; a second analysis gives them the lowest score."
     if design.check_every:
         yield (
             f"One page in {design.check_every} held an attention check, and raters who failed more than "

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from evaluation.report.design import Design
+from wozlab.dialogue.failures import Cause
 
 
 class Outcome(StrEnum):
@@ -11,6 +12,19 @@ class Outcome(StrEnum):
     EXCLUDED = "excluded"
     DROPPED = "dropped"
     FAILED = "failed"
+
+
+def failure_reason(cause: str) -> str:
+    """The `reason` of a record in which a system failed, for that cause or for one that is not known."""
+    reasons: dict[str, str] = {
+        Cause.CUT_OFF: "the reply was cut off",
+        Cause.BLANK: "the reply was blank",
+        Cause.REFUSED: "the system refused to reply",
+        Cause.FILTERED: "the reply was filtered",
+        Cause.REJECTED: "the system rejected the request",
+        Cause.TIMED_OUT: "the system timed out",
+    }
+    return reasons.get(cause, "the system failed or timed out")
 
 
 @dataclass(frozen=True, slots=True)

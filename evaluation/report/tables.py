@@ -27,7 +27,14 @@ def tables_of(found: Findings) -> list[Table]:
     if worst := found.failures_worst:
         tables.append(_means(found, worst, "Mean ratings with failures scored worst"))
         tables.append(_comparisons(found, worst, "Comparisons with failures scored worst"))
-    tables += [_agreement(found), _arms(found), _blinding(found), _drop_outs(found), _exclusions(found)]
+    tables += [
+        _agreement(found),
+        _arms(found),
+        _failures(found),
+        _blinding(found),
+        _drop_outs(found),
+        _exclusions(found),
+    ]
     return [table for table in tables if table.rows]
 
 
@@ -110,6 +117,11 @@ def _blinding(found: Findings) -> Table:
         if blinding.balanced_accuracy is not None:
             note += f" With both weighted equally that is {blinding.balanced_accuracy:.0%}, where chance is 50%."
     return Table("Blinding", ["System", "Taken for a person", "Median wait", "Median reply delay"], rows, note)
+
+
+def _failures(found: Findings) -> Table:
+    rows = [[system, _capital(reason), f"{n:,}"] for (system, reason), n in found.failures.items()]
+    return Table("Failures", ["System", "Cause", "Count"], rows, "Nobody rated these.", text_columns=2)
 
 
 def _drop_outs(found: Findings) -> Table:

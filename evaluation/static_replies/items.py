@@ -41,6 +41,11 @@ def item_keys(revision: Revision) -> set[str]:
     return set(entries_of(revision).values_list("key", flat=True))
 
 
+def failures_at(revision: Revision, key: str) -> dict[str, str]:
+    """The systems that failed to reply to the item, and the cause. Nothing of theirs is shown."""
+    return dict(revision.pinned["items"].get(key, {}).get("failures", {}))
+
+
 def find_item(revision: Revision, key: str) -> Item | None:
     if not (entry := entries_of(revision).filter(key=key).first()):
         return None
@@ -48,5 +53,6 @@ def find_item(revision: Revision, key: str) -> Item | None:
     texts = {HUMAN: conversation.turns[pinned["position"]].text} | pinned["replies"]
     replies = defaultdict(list)
     for system in revision.pinned["systems"]:
-        replies[" ".join(texts[system].split())].append(system)
+        if system not in failures_at(revision, key):
+            replies[" ".join(texts[system].split())].append(system)
     return Item(conversation, pinned["position"], dict(replies))

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from collection.models.rating import Sitting
 from evaluation.report.design import design_of
-from evaluation.report.records import Outcome, Ratings, Record
-from evaluation.static_replies.items import find_item, withheld_items
+from evaluation.report.records import Outcome, Ratings, Record, failure_reason
+from evaluation.static_replies.items import failures_at, find_item, withheld_items
 from evaluation.static_replies.sittings import OPEN, excluded_raters, sittings_of
 from wozlab.crowd.models import Study
 from wozlab.crowd.withholding import withholders
@@ -36,6 +36,12 @@ def _records(study: Study, usable: QuerySet[Sitting]) -> Iterator[Record]:
         late = "rated late, after the item was full" if sitting.state == Sitting.State.SURPLUS else ""
         reason = excluded.get(rater.pk, late)
         outcome = Outcome.EXCLUDED if reason else Outcome.RATED
+        if outcome == Outcome.RATED and scores[sitting.pk]:
+            for system, cause in failures_at(study.revision, item).items():
+                why = failure_reason(cause)
+                yield Record(
+                    system, item, rater.pseudonym, outcome=Outcome.FAILED, reason=why, simulated=rater.simulated
+                )
         for system, criterion, score in scores[sitting.pk]:
             reply = replies[item].get(system, "")
             yield Record(

@@ -1,7 +1,8 @@
 """Drawing a static study's items, and getting each system's reply to them before it opens."""
 
+import hashlib
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,15 +12,18 @@ from collection.models import Dataset
 from collection.models.dialogue import HUMAN
 from evaluation.static_replies.config import SAMPLE, StaticEvalConfig
 from modeling.metrics.predicting import assistant_positions
+from modeling.models.score import Failure, failures_in
 from modeling.models.system import FILE, PEOPLE, RULE_BASED, RUN
 from modeling.runs.seen import refuse_seen
 from modeling.scores.asking import inputs_of
 from modeling.scores.exam import Exam
-from modeling.scores.stored import read_replies
-from modeling.systems import find_live, find_system
+from modeling.scores.interview import Interview
+from modeling.scores.questions import turn_question
+from modeling.scores.reply_files import read_replies
+from modeling.systems import find_live, find_system, is_outside
 from modeling.warm import build
 from wozlab.crowd.models import Revision
-from wozlab.dialogue.conversation import Conversation, Turn
+from wozlab.dialogue.conversation import Conversation
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.yaml_files import Location, YamlFile
 
@@ -36,6 +40,12 @@ class Drawn(NamedTuple):
         return assistant_positions(self.conversation)[self.turn]
 
 
+class Said(NamedTuple):
+    text: str
+    failure: str
+    """The cause, if the reply failed."""
+
+
 def pin_sample(config: StaticEvalConfig, file: YamlFile, folder: Path | None) -> dict[str, Any]:
     """The dataset's own text is not copied, so that erasing it there erases it here."""
     earlier = Revision.objects.filter(study__name=config.name, study__kind_name=config.kind).order_by("number").last()
@@ -46,23 +56,24 @@ def pin_sample(config: StaticEvalConfig, file: YamlFile, folder: Path | None) ->
         exam.check()
     with _blaming(file, ("dialogues",)):
         drawn = _draw(exam, config)
-    replies = {}
+    replies: dict[str, list[Said]] = {}
+    interviews: list[Interview] = []
     for name, path in config.predictions.items():
         with _blaming(file, ("predictions", name)):
             if folder is None:
                 raise InputError("a file cannot be named here. Upload it as a system, and list that under `systems`.")
-            replies[name] = _picked(read_replies(folder / path, exam), drawn)
+            replies[name] = _picked(*read_replies(folder / path, exam), drawn)
     for place, name in enumerate(config.systems):
         if name != HUMAN:
             with _blaming(file, ("systems", place)):
-                replies[name] = _replies(name, exam, drawn, may_load=folder is not None)
-    items = {
-        each.conversation.id: {
-            "position": each.position,
-            "replies": {name: texts[number].replace("\0", "") for name, texts in replies.items()},
+                replies[name] = _replies(name, exam, drawn, interviews, may_load=folder is not None)
+    with _blaming(file, ("systems",)):
+        items = {
+            each.conversation.id: _item(each, {name: said[number] for name, said in replies.items()}, config)
+            for number, each in enumerate(drawn)
         }
-        for number, each in enumerate(drawn)
-    }
+    for interview in interviews:
+        interview.forget()
     return {"version": str(exam.version), "systems": [*config.systems, *config.predictions], "items": items}
 
 
@@ -94,11 +105,23 @@ def _draw(exam: Exam, config: StaticEvalConfig) -> list[Drawn]:
     return [Drawn(each, place, chance.randrange(len(assistant_positions(each)))) for place, each in chosen]
 
 
-def _picked(replies: list[list[str]], drawn: list[Drawn]) -> list[str]:
-    return [replies[each.place][each.turn] for each in drawn]
+def _item(drawn: Drawn, replies: dict[str, Said], config: StaticEvalConfig) -> dict[str, Any]:
+    failures = {name: said.failure for name, said in replies.items() if said.failure}
+    if HUMAN not in config.systems and len(failures) == len(replies):
+        raise InputError(
+            f'every reply to "{drawn.conversation.id}" failed ({", ".join(sorted(set(failures.values())))}), so its '
+            f"page would be empty. Add {HUMAN} or another system."
+        )
+    texts = {name: said.text.replace("\0", "") for name, said in replies.items()}
+    return {"position": drawn.position, "replies": texts} | ({"failures": failures} if failures else {})
 
 
-def _replies(name: str, exam: Exam, drawn: list[Drawn], may_load: bool) -> list[str]:
+def _picked(replies: list[list[str]], failures: Sequence[Failure], drawn: list[Drawn]) -> list[Said]:
+    causes = {(dialogue, turn): cause for dialogue, turn, cause in failures_in(replies, failures)}
+    return [Said(replies[each.place][each.turn], causes.get((each.place, each.turn), "")) for each in drawn]
+
+
+def _replies(name: str, exam: Exam, drawn: list[Drawn], interviews: list[Interview], may_load: bool) -> list[Said]:
     """The replies that were scored, if there are any. The web process loads no model and waits for no endpoint."""
     system = find_system(name)
     if system.kind not in (FILE, PEOPLE):
@@ -106,15 +129,20 @@ def _replies(name: str, exam: Exam, drawn: list[Drawn], may_load: bool) -> list[
     if system.kind == RUN:
         refuse_seen(system.run, exam.version, exam.split, exam.conversations)
     if stored := system.predictions.filter(inputs=inputs_of(system, exam)).order_by("pk").last():
-        return _picked(stored.replies, drawn)
+        return _picked(stored.replies, stored.failures, drawn)
     if system.kind in (FILE, PEOPLE) or not (may_load or system.kind == RULE_BASED):
         raise InputError(f'"{name}" has no stored replies to {exam.version} {exam.split}. Score it on that first.')
+    questions = [turn_question(*each) for each in drawn]
     try:
         agent = build(system, exam.domains)
-        return [agent.reply(_history(each), each.conversation.kb).text for each in drawn]
+        if is_outside(system):
+            asked = f"{inputs_of(system, exam)} {[(each.place, each.turn) for each in drawn]}"
+            interviews.append(Interview(system, exam.version, hashlib.sha256(asked.encode()).hexdigest(), questions))
+            answers = interviews[-1].ask(agent)
+        else:
+            answers = [question.answer(agent) for question in questions]
+    except InputError:
+        raise
     except Exception as error:
         raise InputError(f'"{name}" could not reply: {error}') from error
-
-
-def _history(drawn: Drawn) -> list[Turn]:
-    return [Turn(role=turn.role, text=turn.text) for turn in drawn.conversation.turns[: drawn.position]]
+    return [Said(answer.result, answer.failure) for answer in answers]

@@ -12,7 +12,7 @@ from modeling.console.forms import RunForm
 from modeling.models import Run, System
 from modeling.recipes import RECIPES
 from modeling.runs.starting import create_run, queue_run
-from modeling.scores.leaderboard import figures_of, visible_scores
+from modeling.scores.leaderboard import figures_beside, visible_scores
 from wozlab.jobs import queueing
 
 
@@ -35,7 +35,7 @@ def run(request: HttpRequest, name: str) -> HttpResponse:
         "run": found,
         "charts": _charts(found.curve),
         "settings": (found.settings or found.overrides).items(),
-        "scores": [(score, figures_of(score.protocol, score.measures, by_domain=False)) for score in scores],
+        "scores": [(score, figures_beside(score, by_domain=False)) for score in scores],
     }
     return render(request, "console/runs/run.html", context)
 

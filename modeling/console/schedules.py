@@ -11,7 +11,7 @@ from modeling.console.forms import ScheduleForm
 from modeling.models import Result, Schedule
 from modeling.schedules.history import charts_of, results_of
 from modeling.schedules.timers import create_schedule, delete_schedule, set_paused, start_round
-from modeling.scores.leaderboard import figures_of
+from modeling.scores.leaderboard import figures_beside
 from modeling.scores.scoring import exam_for
 
 
@@ -38,7 +38,7 @@ def schedule(request: HttpRequest, name: str) -> HttpResponse:
         "charts": charts_of(results),
         "dropped": [result for result in {result.series: result for result in results}.values() if result.drops],
         "page": page,
-        "rows": [(each, figures_of(each.score.protocol, each.score.measures, by_domain=False)) for each in page],
+        "rows": [(each, figures_beside(each.score, by_domain=False)) for each in page],
     }
     return render(request, "console/schedules/schedule.html", context)
 

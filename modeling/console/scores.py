@@ -11,10 +11,11 @@ from collection.datasets.versions import find_version
 from collection.models import Version
 from modeling.console.forms import ScoreForm
 from modeling.scores.comparison import Comparison
-from modeling.scores.leaderboard import EXPORTS, boards_of, figures_of, visible_scores
+from modeling.scores.leaderboard import EXPORTS, boards_of, figures_beside, visible_scores
 from modeling.scores.protocols import PROTOCOLS, compare, protocol_for
 from modeling.scores.scoring import exam_for
 from modeling.scores.stored import find_scorable
+from modeling.systems import scoring_queue
 from wozlab.crowd import audit
 from wozlab.jobs.queueing import enqueue
 
@@ -46,7 +47,7 @@ def _start(request: HttpRequest, asked: dict[str, str]) -> HttpResponse:
     system, version = find_scorable(asked["system"], request.user), find_version(asked["dataset"])
     exam_for(version, asked["split"], protocol_for(system, asked["protocol"]))
     arguments = asked | {"dataset": str(version)}
-    return redirect(enqueue("score", f"Score {system} on {version}", arguments, request.user))
+    return redirect(enqueue("score", f"Score {system} on {version}", arguments, request.user, scoring_queue(system)))
 
 
 def score(request: HttpRequest, pk: int) -> HttpResponse:
@@ -63,7 +64,7 @@ def score(request: HttpRequest, pk: int) -> HttpResponse:
     labels, seconds = PROTOCOLS[found.protocol].figures, found.predictions.details.get("seconds")
     context = {
         "score": found,
-        "figures": figures_of(found.protocol, found.measures),
+        "figures": figures_beside(found),
         "median_seconds": median(seconds) if seconds else None,
         "rivals": rivals,
         "others": others,

@@ -21,7 +21,7 @@ def predict(
     replies: list[list[str]] = []
     for start in range(0, len(conversations), step):
         batch = conversations[start : start + step]
-        pairs = [(_history(each, position), each.kb) for each in batch for position in assistant_positions(each)]
+        pairs = [(history_before(each, position), each.kb) for each in batch for position in assistant_positions(each)]
         answers = iter(reply_many(pairs) if reply_many and pairs else [agent.reply(*pair) for pair in pairs])
         replies += [[next(answers).text for _ in assistant_positions(each)] for each in batch]
         if progress:
@@ -29,6 +29,6 @@ def predict(
     return replies
 
 
-def _history(conversation: Conversation, position: int) -> list[Turn]:
+def history_before(conversation: Conversation, position: int) -> list[Turn]:
     # The wizard's slots and clicked cells are labels, which no system would have in a real chat.
     return [Turn(role=turn.role, text=turn.text) for turn in conversation.turns[:position]]

@@ -61,12 +61,13 @@ class References:
 
 
 def read_lines(path: Path) -> list[str]:
+    """The file's lines. Only LF and CRLF end one, since a model may write any other character."""
     if not path.is_file():
         raise InputError(f"{path}: no such file. Check the path.")
     if (size := path.stat().st_size) > MOST_BYTES:
         raise InputError(f"{path.name}: larger than {MOST_BYTES // MB} MB. Check that it is the right file.")
-    with Source(path.name, size, lambda: path.open("rb")).text() as file:
-        return [line.removesuffix("\n") for line in file]
+    with Source(path.name, size, lambda: path.open("rb")).text(newline="\n") as file:
+        return [line.removesuffix("\n").removesuffix("\r") for line in file]
 
 
 def read_references(path: Path | str) -> References:

@@ -2,7 +2,7 @@
 
 from modeling.models.playground import TrialChat
 from modeling.models.schedule import Result, Schedule
-from modeling.models.score import Predictions, Score
+from modeling.models.score import KeptAnswer, Predictions, Score
 from modeling.models.system import Run, System
 
-__all__ = ["Predictions", "Result", "Run", "Schedule", "Score", "System", "TrialChat"]
+__all__ = ["KeptAnswer", "Predictions", "Result", "Run", "Schedule", "Score", "System", "TrialChat"]

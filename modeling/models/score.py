@@ -1,11 +1,38 @@
 """What a system said to a split of a dataset, and what that scored."""
 
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from collection.models import Version
 from modeling.models.system import System
+from wozlab.dialogue.failures import Cause
+
+
+class Failure(NamedTuple):
+    """A reply that failed, and is scored as empty. In a chat with a simulated Driver, the first."""
+
+    dialogue: int
+    turn: int
+    """Among the Assistant's turns. Both count from 0."""
+    cause: str
+
+
+def failures_in(replies: Any, known: Iterable[Failure] = ()) -> list[Failure]:
+    """A failure for each empty text in what `Predictions.replies` holds: the one that is `known`, or else as blank."""
+    causes = {(dialogue, turn): cause for dialogue, turn, cause in known}
+    played = isinstance(replies, dict)
+    failures = []
+    for dialogue, texts in enumerate([each["turns"][1::2] for each in replies["outcomes"]] if played else replies):
+        empty = [turn for turn, text in enumerate(texts) if isinstance(text, str) and not text.strip()]
+        for turn in empty[:1] if played else empty:
+            failures.append(Failure(dialogue, turn, causes.get((dialogue, turn), Cause.BLANK.value)))
+    return failures
 
 
 class Predictions(models.Model):
@@ -18,7 +45,7 @@ class Predictions(models.Model):
     replies = models.JSONField()
     """For each conversation in order, a text for each assistant turn or a tagger's labels; or the chats as played."""
     details = models.JSONField(default=dict, blank=True)
-    """`seconds` for each reply and the `models` that were reported, where a system was asked turn by turn."""
+    """Its `failures`, and for an outside system `seconds` for each reply, and the `models` and `usage` it reported."""
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -26,6 +53,33 @@ class Predictions(models.Model):
 
     def __str__(self) -> str:
         return f"{self.system} on {self.version} {self.split}".rstrip()
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        if (noted := self.details.get("failures")) is None:
+            return failures_in(self.replies)
+        return [Failure(*each) for each in noted]
+
+    @property
+    def failure_counts(self) -> dict[str, int]:
+        """By cause, the commonest first."""
+        return dict(Counter(failure.cause for failure in self.failures).most_common())
+
+
+class KeptAnswer(models.Model):
+    """An outside system's answer to one question, kept from when it comes until all have been answered."""
+
+    system = models.ForeignKey(System, models.CASCADE, related_name="+")
+    version = models.ForeignKey(Version, models.CASCADE, null=True, blank=True, related_name="+")
+    """Empty when the questions came from a file."""
+    inputs = models.CharField(max_length=64)
+    """The digest of all the questions and of the code that asks them."""
+    number = models.PositiveIntegerField()
+    answer = models.JSONField(null=True, blank=True)
+    """Empty if the question was rejected or timed out."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["system", "inputs", "number"], name="one_answer_a_question")]
 
 
 class Score(models.Model):
@@ -35,6 +89,8 @@ class Score(models.Model):
     """The digest of a published reference file, if one was used."""
     signature = models.TextField()
     """Scores are comparable only where this is the same."""
+    code_version = models.CharField(max_length=100, blank=True)
+    """Of the code that measured, if that was noted."""
     measures = models.JSONField()
     """Each measure by name, from 0 to 100, with `intervals` and whatever else its scorer reports."""
     dialogues = models.JSONField(default=list)
@@ -42,7 +98,11 @@ class Score(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["predictions", "protocol", "references"], name="scored_once")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["predictions", "protocol", "references", "signature", "code_version"], name="scored_once"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.predictions}, {self.protocol}"

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.db import transaction
+from pydantic import BaseModel
+
 from collection.datasets.versions import find_version
 from collection.models import Version
 from modeling.models import Result, Run, Schedule, Score, System
@@ -13,31 +16,59 @@ from modeling.runs.training import train
 from modeling.scores.exam import Exam
 from modeling.scores.protocols import LOWER_IS_BETTER, PROTOCOLS, compare, protocol_for
 from modeling.scores.scoring import exam_for, score_system, summary_of
+from modeling.systems import is_served
 from wozlab.dialogue.errors import InputError
 from wozlab.jobs.attempt import Attempt
+from wozlab.jobs.queueing import enqueue
 
 LEVEL = 0.05
 """The chance of flagging a system that has not changed. It is divided among the figures."""
 
 
-def round_job(attempt: Attempt, name: str) -> dict[str, Any]:
+class Tally(BaseModel):
+    """What a round has done so far."""
+
+    scored: int = 0
+    unchanged: int = 0
+    drops: list[str] = []
+    failures: list[str] = []
+
+
+def round_job(attempt: Attempt, name: str, part: str = "", so_far: dict[str, Any] | None = None) -> dict[str, Any]:
+    """A round with endpoints has two parts: "served" waits for those, and queues "rest" for the training slot."""
     if not (schedule := Schedule.objects.filter(name=name).first()):
         raise InputError("The schedule was deleted before its round began.")
-    version = find_version(schedule.dataset.name)
-    results, failures = [], []
-    for series in list(schedule.systems.order_by("name")):
+    version, tally = find_version(schedule.dataset.name), Tally(**so_far or {})
+    systems = list(schedule.systems.order_by("name"))
+    own = [each for each in systems if part in ("", "served" if is_served(each) else "rest")]
+    for series in own:
         try:
-            results.append(_tend(attempt, schedule, series, version))
+            result = _tend(attempt, schedule, series, version)
         except InputError as error:
             # One endpoint that is down must not cost the other systems their night.
-            failures.append(f"{series}: {error}")
-            attempt.log(failures[-1])
-    new = [result for result in results if result]
-    summary = f"On {version}: {len(new)} scored, {len(results) - len(new)} unchanged."
-    summary += "".join(f" {result.series} dropped in {', '.join(result.drops)}." for result in new if result.drops)
-    if failures:
-        raise InputError(" ".join([summary, *failures]))
+            tally.failures.append(f"{series}: {error}")
+            attempt.log(tally.failures[-1])
+            continue
+        tally.scored += bool(result)
+        tally.unchanged += not result
+        if result and result.drops:
+            tally.drops.append(f"{series} dropped in {', '.join(result.drops)}.")
+    if part == "served" and own != systems:
+        _queue_rest(attempt, schedule, tally)
+    summary = " ".join([f"On {version}: {tally.scored} scored, {tally.unchanged} unchanged.", *tally.drops])
+    if tally.failures:
+        raise InputError(" ".join([summary, *tally.failures]))
     return {"summary": summary, "url": schedule.get_absolute_url()}
+
+
+@transaction.atomic
+def _queue_rest(attempt: Attempt, schedule: Schedule, tally: Tally) -> None:
+    attempt.progress("Queueing the other systems")
+    # After a crash this job comes again, and may have queued them already.
+    if latest := Schedule.objects.select_for_update().filter(pk=schedule.pk, job=attempt.job).first():
+        arguments = {"name": schedule.name, "part": "rest", "so_far": tally.model_dump()}
+        latest.job = enqueue("round", attempt.job.title, arguments, attempt.job.started_by)
+        latest.save(update_fields=["job"])
 
 
 def _tend(attempt: Attempt, schedule: Schedule, series: System, version: Version) -> Result | None:

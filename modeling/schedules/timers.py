@@ -10,6 +10,7 @@ from django.db import transaction
 from django_celery_beat.models import CrontabSchedule, PeriodicTask
 
 from modeling.models import Schedule, System
+from modeling.systems import is_served, scoring_queue
 from wozlab.jobs.models import Job
 from wozlab.jobs.queueing import cancel, enqueue
 
@@ -59,5 +60,8 @@ def start_round(name: str) -> None:
         schedule = Schedule.objects.select_for_update().filter(name=name).first()
         if schedule and not Job.objects.filter(pk=schedule.job_id or 0, state__in=Job.ACTIVE).exists():
             owner = schedule.owners.order_by("pk").first()
-            schedule.job = enqueue("round", f"Scheduled scoring: {name}", {"name": name}, owner)
+            served = next(filter(is_served, schedule.systems.all()), None)
+            arguments = {"name": name} | ({"part": "served"} if served else {})
+            queue = scoring_queue(served) if served else ""
+            schedule.job = enqueue("round", f"Scheduled scoring: {name}", arguments, owner, queue)
             schedule.save(update_fields=["job"])

@@ -1,28 +1,33 @@
 """Getting a system's predictions for an exam, and asking it only when there is none that still holds."""
 
 import hashlib
-from collections.abc import Sequence
-from time import perf_counter
+from functools import partial
 from typing import Any
 
 from collection.relay.second_replies import withheld_replies
 from modeling.code_version import code_version
 from modeling.models import Predictions, System
-from modeling.models.system import FILE, PEOPLE, REPLY, RULE_BASED, RUN
+from modeling.models.score import failures_in
+from modeling.models.system import FILE, PEOPLE, RUN
 from modeling.runs.seen import refuse_seen
 from modeling.scores.exam import Exam
+from modeling.scores.interview import AT_ONCE, Interview
 from modeling.scores.protocols import PROTOCOLS
-from modeling.systems import is_remote
+from modeling.scores.questions import details_of
+from modeling.systems import is_outside, is_remote
 from modeling.warm import build
-from wozlab.dialogue.agent import Agent, Reply
-from wozlab.dialogue.conversation import Turn
 from wozlab.dialogue.errors import InputError
-from wozlab.dialogue.knowledge_base import KnowledgeBase
 from wozlab.jobs.attempt import Attempt
 
 
 def predictions_of(
-    attempt: Attempt, system: System, exam: Exam, protocol: str = "paper", again: bool = False, device: str = "auto"
+    attempt: Attempt,
+    system: System,
+    exam: Exam,
+    protocol: str = "paper",
+    again: bool = False,
+    device: str = "auto",
+    at_once: int = AT_ONCE,
 ) -> Predictions:
     """A remote system can change without notice, so it is always asked."""
     if system.kind == RUN and exam.split:
@@ -38,13 +43,17 @@ def predictions_of(
         raise InputError(f'"{system}" is a set of stored replies, and they do not answer {exam.version} {exam.split}.')
     attempt.progress(f"Loading {system}")
     agent = build(system, exam.domains, device)
-    if watched := system.task == REPLY and system.kind not in (RUN, RULE_BASED):
-        agent = _Watched(agent)
-    replies = PROTOCOLS[protocol].ask(
-        agent, exam, lambda done, total: attempt.progress(f"Asking {system}", done, total)
-    )
-    details = {"code_version": code_version()} | (agent.details() if watched else {})
-    return _keep(system, exam, replies, details)
+    way, progress = PROTOCOLS[protocol], partial(attempt.progress, f"Asking {system}")
+    details: dict[str, Any] = {"code_version": code_version()}
+    if not is_outside(system):
+        replies = way.ask(agent, exam, progress)
+        return _keep(system, exam, replies, details | {"failures": failures_in(replies)})
+    interview = Interview(system, exam.version, inputs, way.questions(exam))
+    answers = interview.ask(agent, progress, at_once)
+    replies = way.gather(exam, [answer.result for answer in answers])
+    predictions = _keep(system, exam, replies, details | details_of(interview.questions, answers))
+    interview.forget()
+    return predictions
 
 
 def inputs_of(system: System, exam: Exam) -> str:
@@ -59,21 +68,3 @@ def _keep(system: System, exam: Exam, replies: Any, details: dict[str, Any]) -> 
     return system.predictions.create(
         version=exam.version, split=exam.split, inputs=inputs_of(system, exam), replies=replies, details=details
     )
-
-
-class _Watched:
-    """An outside system, with a note of how long each reply took and of which model said that it gave it."""
-
-    def __init__(self, agent: Agent) -> None:
-        self.agent, self.seconds, self.models = agent, list[float](), set[str]()
-
-    def reply(self, history: Sequence[Turn], knowledge_base: KnowledgeBase) -> Reply:
-        started = perf_counter()
-        reply = self.agent.reply(history, knowledge_base)
-        self.seconds.append(round(perf_counter() - started, 4))
-        if model := reply.details.get("model"):
-            self.models.add(str(model))
-        return reply
-
-    def details(self) -> dict[str, Any]:
-        return {"seconds": self.seconds, "models": sorted(self.models)}

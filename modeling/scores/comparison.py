@@ -22,6 +22,8 @@ RIGHT, WRONG, MADE_UP = "right", "wrong", "made-up"
 
 Pieces = list[tuple[str, str]]
 """A text in parts, each with its mark or none."""
+Failures = dict[str, dict[int, str]]
+"""For each system, the cause of each turn of a case in which it failed."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Line:
     label: str
     pieces: Pieces
     missed: Sequence[str] = ()
+    failure: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,20 +75,26 @@ class Comparison:
         return [n for n, (own, failed) in facts.items() if domain in ("", own) and (failed or not mistakes)]
 
     def case(self, number: int) -> Case:
+        failures = {
+            str(score.system): {each.turn: each.cause for each in score.predictions.failures if each.dialogue == number}
+            for score in self.scores
+        }
         if self.protocol == TASK_SUCCESS:
-            return _played({str(score.system): score.dialogues[number] for score in self.scores})
+            return _played({str(score.system): score.dialogues[number] for score in self.scores}, failures)
         entry = Entry.objects.get(pk=self._entries[number][0])
         answers = {str(score.system): score.predictions.replies[number] for score in self.scores}
         if self.protocol == TAGS:
             questions = _tagged(entry.conversation, answers)
         else:
-            questions = _replied(entry.conversation, answers, _entities(self.version, self.version.digest))
+            questions = _replied(entry.conversation, answers, _entities(self.version, self.version.digest), failures)
         return Case(entry.domain, list(questions), entry.position)
 
     def _with_mistakes(self) -> set[str]:
         failed = has_mistakes if self.protocol == TAGS else lambda counts: counts[FALSE_ALARMS] or counts[MISSES]
         dialogues = (dialogue for score in self.scores for dialogue in score.dialogues)
-        return {each["id"] for each in dialogues if failed(each["counts"])}
+        places = {each.dialogue for score in self.scores for each in score.predictions.failures}
+        unanswered = {key for place, (_, key, _) in enumerate(self._entries) if place in places}
+        return {each["id"] for each in dialogues if failed(each["counts"])} | unanswered
 
 
 @lru_cache(maxsize=8)
@@ -94,7 +103,9 @@ def _entities(version: Version, digest: str) -> Entities:
     return entities_of(version.conversations(), version.extra)
 
 
-def _replied(conversation: Conversation, replies: dict[str, list[str]], entities: Entities) -> Iterator[Question]:
+def _replied(
+    conversation: Conversation, replies: dict[str, list[str]], entities: Entities, failures: Failures
+) -> Iterator[Question]:
     finder = Finder(entities, (entry.value for entry in entries_of(conversation.kb)))
     grounds, turns = Grounds(conversation, entities), conversation.turns
     for number, position in enumerate(assistant_positions(conversation)):
@@ -108,7 +119,7 @@ def _replied(conversation: Conversation, replies: dict[str, list[str]], entities
                 fault = MADE_UP if text[found.start : found.end] in made_up else WRONG
                 marks.append((found.start, found.end, RIGHT if min(found.meanings) in gold else fault))
             missed = [said for identity, said in gold.items() if identity not in finder.identities(text)]
-            lines.append(Line(system, _cut(text, marks), missed))
+            lines.append(Line(system, _cut(text, marks), missed, failures[system].get(number, "")))
         yield Question(turns[position - 1].text if position else "", lines)
 
 
@@ -141,11 +152,12 @@ def _spaced(labels: Iterator[tuple[str, str]]) -> Pieces:
     return [piece for label in labels for piece in (label, (" ", ""))]
 
 
-def _played(outcomes: dict[str, dict[str, Any]]) -> Case:
+def _played(outcomes: dict[str, dict[str, Any]], failures: Failures) -> Case:
     first = next(iter(outcomes.values()))
     lines = [Line("Expected", [(", ".join(first["expected"].values()) or "That it is not there.", "")])]
     for system, outcome in outcomes.items():
         *before, last = outcome["turns"]
         chat = "".join(f"{'Assistant' if number % 2 else 'Driver'}: {text}\n" for number, text in enumerate(before))
-        lines.append(Line(system, [(f"{chat}Assistant: ", ""), (last, RIGHT if outcome["succeeded"] else WRONG)]))
+        pieces = [(f"{chat}Assistant: ", ""), (last, RIGHT if outcome["succeeded"] else WRONG)]
+        lines.append(Line(system, pieces, failure=next(iter(failures[system].values()), "")))
     return Case(first["domain"], [Question(first["task"], lines)])

@@ -9,7 +9,7 @@ from django.db.models import Max, QuerySet
 
 from collection.models import Dataset, Version
 from modeling.models import Score, System
-from modeling.scores.protocols import PROTOCOLS
+from modeling.scores.protocols import PROTOCOLS, TAGS
 from wozlab.dialogue import latex
 from wozlab.dialogue.spreadsheet import csv_text
 
@@ -30,32 +30,65 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Failed:
+    """How many replies failed, shown like a figure. Under task success, in how many scenarios one did."""
+
+    counts: dict[str, int]
+    """By cause."""
+    label = "Failed"
+
+    @property
+    def text(self) -> str:
+        return f"{sum(self.counts.values()):,}"
+
+    @property
+    def causes(self) -> str:
+        return ", ".join(f"{count:,} {cause}" for cause, count in self.counts.items())
+
+    @property
+    def span(self) -> str:
+        return f"({self.causes})" if self.counts else ""
+
+
+@dataclass(frozen=True)
 class Board:
     """Scores that share a signature, the best first."""
 
     scores: list[Score]
+    outdated: bool = False
+    """Whether the same test set has been scored under another signature since."""
 
     @property
     def title(self) -> str:
-        return self.scores[0].exam
+        return self.scores[0].exam + (", measured in an earlier way" if self.outdated else "")
 
     @property
     def signature(self) -> str:
         return self.scores[0].signature
 
     @property
-    def rows(self) -> list[tuple[Score, list[Figure]]]:
-        return [(score, figures_of(score.protocol, score.measures)) for score in self.scores]
+    def rows(self) -> list[tuple[Score, list[Figure | Failed]]]:
+        return [(score, figures_beside(score)) for score in self.scores]
 
     @property
     def labels(self) -> list[str]:
         return [figure.label for figure in self.rows[0][1]]
 
 
-def figures_of(protocol: str, measures: dict[str, Any], by_domain: bool = True) -> list[Figure]:
-    """The protocol's figures, and then its first for each domain, as in the paper's Table 3."""
+def figures_beside(score: Score, by_domain: bool = True) -> list[Figure | Failed]:
+    return figures_of(score.protocol, score.measures, score.predictions.failure_counts, by_domain)
+
+
+def figures_of(
+    protocol: str, measures: dict[str, Any], failures: dict[str, int], by_domain: bool = True
+) -> list[Figure | Failed]:
+    """The protocol's figures, the failed replies, and then its first for each domain, as in the paper's Table 3."""
     labels = PROTOCOLS[protocol].figures
-    overall = [Figure(label, measures[name], measures["intervals"].get(name)) for name, label in labels.items()]
+    overall: list[Figure | Failed] = [
+        Figure(label, measures[name], measures["intervals"].get(name)) for name, label in labels.items()
+    ]
+    if protocol != TAGS:
+        overall.append(Failed(failures))
     first, domains = next(iter(labels)), sorted(measures.get("by_domain", {}).items())
     if len(domains) < 2 or not by_domain:
         return overall
@@ -82,7 +115,10 @@ def boards_of(version: Version, user: Any = None, protocol: str = "", split: str
     groups: dict[str, list[Score]] = {}
     for score in sorted(scores.filter(pk__in=newest), key=_place):
         groups.setdefault(score.signature, []).append(score)
-    return [Board(group) for group in groups.values()]
+    by_age = sorted((score for group in groups.values() for score in group), key=lambda score: score.pk)
+    current = set({(score.exam, score.references): score.signature for score in by_age}.values())
+    boards = [Board(group, outdated=signature not in current) for signature, group in groups.items()]
+    return sorted(boards, key=lambda board: board.outdated)
 
 
 def _place(score: Score) -> tuple[Any, ...]:
@@ -98,11 +134,14 @@ def as_csv(boards: Iterable[Board]) -> str:
     return csv_text([columns, *([record.get(column) for column in columns] for record in records)])
 
 
-def _record(score: Score, figures: list[Figure]) -> dict[str, Any]:
+def _record(score: Score, figures: list[Figure | Failed]) -> dict[str, Any]:
     predictions = score.predictions
     record: dict[str, Any] = {"system": str(score.system), "dataset": str(predictions.version)}
     record |= {"split": predictions.split, "protocol": score.protocol, "signature": score.signature}
     for figure in figures:
+        if isinstance(figure, Failed):
+            record |= {"failed": sum(figure.counts.values()), "failures": figure.causes}
+            continue
         key = re.sub(r"\W+", "_", figure.label.lower())
         low, high = figure.interval or (None, None)
         values = {key: figure.value, f"{key}_low": low, f"{key}_high": high}
@@ -130,14 +169,11 @@ def as_markdown(boards: Iterable[Board]) -> str:
 
 
 def as_latex(boards: Iterable[Board]) -> str:
-    def table(board: Board) -> str:
-        head, *rows = (" & ".join(map(latex.escaped, row)) + r" \\" for row in cells_of(board))
-        start = [rf"\begin{{tabular}}{{l{'r' * len(board.labels)}}}", r"\toprule", head, r"\midrule"]
-        caption = rf"\caption{{{latex.escaped(board.title)}, with 95\% intervals.}}"
-        body = [*start, *rows, r"\bottomrule", r"\end{tabular}", caption]
-        return "\n".join([f"% {board.signature}", r"\begin{table*}", r"\centering\small", *body, r"\end{table*}", ""])
-
-    return "\n".join([r"% Needs \usepackage{booktabs}", *map(table, boards)])
+    return latex.fragment(
+        f"% {board.signature}\n{table}"
+        for board in boards
+        for table in latex.tables(cells_of(board), f"{board.title}, with 95% intervals.")
+    )
 
 
 EXPORTS: dict[str, tuple[Callable[[Iterable[Board]], str], str]] = {

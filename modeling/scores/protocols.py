@@ -11,12 +11,13 @@ from modeling.metrics.score import Score as ReplyScore
 from modeling.metrics.scoring import PROTOCOLS as REPLY_PROTOCOLS
 from modeling.metrics.scoring import score_replies
 from modeling.metrics.success import PROTOCOL as TASK_SUCCESS
-from modeling.metrics.success import Success, paired_success, score_success
+from modeling.metrics.success import Outcome, Success, paired_success, score_success, success_of
 from modeling.metrics.tagging import PROTOCOL as TAGS
 from modeling.metrics.tagging import TagScore, paired_tags, score_tags
 from modeling.models import Score, System
 from modeling.models.system import TAG
 from modeling.scores.exam import Exam
+from modeling.scores.questions import Question, by_conversation, scenario_questions, turn_questions
 from wozlab.dialogue.conversation import Turn
 from wozlab.dialogue.document import Document
 from wozlab.dialogue.errors import InputError, no_such
@@ -38,6 +39,10 @@ class Protocol:
     per_dialogue: str = "dialogues"
     """The field of the document that `Score.dialogues` holds."""
     uses_split: bool = True
+    questions: Callable[[Exam], list[Question]] = lambda exam: turn_questions(exam.conversations)
+    """What `ask` would ask, for an outside system to answer one by one."""
+    gather: Callable[[Exam, list[Any]], Any] = lambda exam, results: by_conversation(exam.conversations, results)
+    """From the results of those to what `ask` would return."""
 
 
 LOWER_IS_BETTER = {"ungrounded"}
@@ -69,6 +74,10 @@ def _play(agent: Any, exam: Exam, progress: Progress) -> dict[str, Any]:
     return score_success(agent, exam.domains, progress=progress).model_dump(mode="json")
 
 
+def _gather_played(exam: Exam, outcomes: list[Any]) -> dict[str, Any]:
+    return success_of([Outcome(**each) for each in outcomes], exam.domains).model_dump(mode="json")
+
+
 _REPLY_FIGURES = {"entity_f1": "Entity F1", "bleu": "BLEU", "ungrounded": "Ungrounded"}
 _TAG_FIGURES = {"slot_f1": "Slot F1", "act_accuracy": "Act accuracy", "unseen_f1": "F1 on unseen values"}
 
@@ -84,6 +93,8 @@ PROTOCOLS = {
         paired_success,
         per_dialogue="outcomes",
         uses_split=False,
+        questions=lambda exam: scenario_questions(exam.domains),
+        gather=_gather_played,
     ),
     TAGS: Protocol(_TAG_FIGURES, _ask_for_tags, _mark_tags, TagScore, paired_tags),
 }

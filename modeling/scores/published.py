@@ -6,12 +6,13 @@ from modeling.metrics.entities import Entities, listed_entities
 from modeling.metrics.references import read_lines, read_references
 from modeling.metrics.score import Score
 from modeling.metrics.scoring import PROTOCOLS, score_replies
+from modeling.scores.fitting import check_order, check_prepared
 from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.formats import kvret
 
 
-def score_files(predictions: Path, references: Path, protocol: str = "glmp") -> Score:
-    """The replies are scored token for token, so they must be spaced and joined as the references are."""
+def score_files(predictions: Path, references: Path, protocol: str = "glmp", as_is: bool = False) -> tuple[Score, int]:
+    """The score, token for token, and how many replies are blank. `as_is` skips the checks of order and spacing."""
     if protocol not in PROTOCOLS:
         raise InputError(no_such("protocol", protocol, PROTOCOLS))
     if protocol != "glmp":
@@ -19,8 +20,15 @@ def score_files(predictions: Path, references: Path, protocol: str = "glmp") -> 
     published = read_references(references)
     wanted = [len(dialogue.exchanges) for dialogue in published.dialogues]
     replies = divide(predictions, read_lines(predictions), wanted, references.name)
+    entities = _entities_beside(references)
+    given = [reply for each in replies for reply in each]
+    if not as_is:
+        responses = [exchange.response for dialogue in published.dialogues for exchange in dialogue.exchanges]
+        check_prepared(predictions.name, given, responses)
+        check_order(predictions.name, given, responses, f"Follow the order of {references.name}, or add --as-is.")
     conversations = [dialogue.as_conversation(number) for number, dialogue in enumerate(published.dialogues)]
-    return score_replies(conversations, replies, protocol, _entities_beside(references), published, prepared=True)
+    score = score_replies(conversations, replies, protocol, entities, published, prepared=True)
+    return score, sum(not reply.strip() for reply in given)
 
 
 def divide(path: Path, lines: list[str], wanted: list[int], place: str) -> list[list[str]]:
@@ -28,7 +36,7 @@ def divide(path: Path, lines: list[str], wanted: list[int], place: str) -> list[
     if len(lines) < sum(wanted) or any(map(str.strip, lines[sum(wanted) :])):
         raise InputError(
             f"{path.name}: has {len(lines):,} lines, but {place} has {sum(wanted):,} responses. "
-            "Give one reply a line, in the same order."
+            "Give one reply a line, in the same order, and end each line with LF or CRLF."
         )
     texts = iter(lines)
     return [[next(texts) for _ in range(count)] for count in wanted]

@@ -6,10 +6,13 @@ from typing import Any
 from collection.datasets.versions import find_version
 from collection.models import Version
 from collection.withheld import left_out_note
+from modeling.code_version import code_version
 from modeling.metrics.references import align, read_references
 from modeling.models import Score, System
 from modeling.scores.asking import predictions_of
 from modeling.scores.exam import Exam
+from modeling.scores.interview import AT_ONCE
+from modeling.scores.leaderboard import Failed
 from modeling.scores.protocols import PROTOCOLS, protocol_for
 from modeling.systems import find_system
 from wozlab.dialogue.errors import InputError
@@ -25,11 +28,12 @@ def score_job(
     references: str = "",
     again: bool = False,
     device: str = "auto",
+    at_once: int = AT_ONCE,
 ) -> dict[str, Any]:
     found = find_system(system)
     protocol = protocol_for(found, protocol)
     exam = exam_for(find_version(dataset), split, protocol, references)
-    score = score_system(attempt, found, exam, protocol, again, device)
+    score = score_system(attempt, found, exam, protocol, again, device, at_once)
     withheld = exam.version.left_out(exam.split) if exam.split else 0
     outcome = {"withheld": withheld, "summary": summary_of(score) + left_out_note(withheld)}
     return describe(score) | outcome | {"score": score.pk, "url": score.get_absolute_url()}
@@ -51,23 +55,40 @@ def exam_for(version: Version, split: str, protocol: str, references: str = "") 
 
 
 def score_system(
-    attempt: Attempt, system: System, exam: Exam, protocol: str, again: bool = False, device: str = "auto"
+    attempt: Attempt,
+    system: System,
+    exam: Exam,
+    protocol: str,
+    again: bool = False,
+    device: str = "auto",
+    at_once: int = AT_ONCE,
 ) -> Score:
-    predictions = predictions_of(attempt, system, exam, protocol, again, device)
-    key = {"protocol": protocol, "references": exam.references.digest if exam.references else ""}
-    if score := predictions.scores.filter(**key).first():
-        return score
+    """The system's score. A stored one serves only if the same code measured it, under the same signature."""
+    predictions = predictions_of(attempt, system, exam, protocol, again, device, at_once)
     attempt.progress(f"Scoring {system}")
     measures = PROTOCOLS[protocol].mark(exam, predictions.replies).model_dump(mode="json")
     dialogues = measures.pop(PROTOCOLS[protocol].per_dialogue)
-    fields = {"dialogues": dialogues, "signature": measures["signature"], "measures": measures}
-    return predictions.scores.get_or_create(**key, defaults=fields)[0]
+    score, _ = predictions.scores.get_or_create(
+        protocol=protocol,
+        references=exam.references.digest if exam.references else "",
+        signature=measures["signature"],
+        code_version=code_version(),
+        defaults={"dialogues": dialogues, "measures": measures},
+    )
+    return score
 
 
 def describe(score: Score) -> dict[str, Any]:
     """What commands print as JSON about a score."""
     predictions = score.predictions
-    facts = {"system": str(score.system), "dataset": str(predictions.version), "split": predictions.split}
+    facts: dict[str, Any] = {
+        "system": str(score.system),
+        "dataset": str(predictions.version),
+        "split": predictions.split,
+    }
+    facts |= {"failed": len(predictions.failures), "failures": predictions.failure_counts}
+    if usage := predictions.details.get("usage"):
+        facts["usage"] = usage
     if seconds := predictions.details.get("seconds"):
         facts |= {"median_seconds": median(seconds), "models": predictions.details["models"]}
     return facts | {"digest": predictions.version.digest, "protocol": score.protocol} | public_names(score.measures)
@@ -82,4 +103,6 @@ def summary_of(score: Score) -> str:
     figures = [
         f"{label} {score.measures[name]:.1f}" for name, label in labels.items() if score.measures[name] is not None
     ]
+    if (failed := Failed(score.predictions.failure_counts)).counts:
+        figures.append(f"{failed.text} failed {failed.span}")
     return f"{score.predictions}, under {score.protocol}: {', '.join(figures)}."

@@ -1,56 +1,25 @@
 """Replies that were made elsewhere, kept as a system so that they are scored like any other."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from pydantic import BaseModel
 
 from collection.relay.second_replies import replies_of
-from modeling.metrics.predicting import assistant_positions
-from modeling.metrics.references import read_lines
 from modeling.models import System
+from modeling.models.score import Failure, failures_in
 from modeling.models.system import FILE, PEOPLE
 from modeling.scores.asking import inputs_of
 from modeling.scores.exam import Exam
-from modeling.scores.published import divide
+from modeling.scores.reply_files import GivenReplies
 from modeling.systems import create_system, find_system
 from wozlab.crowd.models import Revision, Study
 from wozlab.dialogue.errors import InputError
 
 
-class Line(BaseModel):
-    """What `wozlab predict` prints for a dialogue."""
-
-    replies: list[str]
-
-
-def read_replies(path: Path, exam: Exam) -> list[list[str]]:
-    """The lines of `wozlab predict`, or plain text with a reply a line."""
-    lines, wanted = read_lines(path), [len(assistant_positions(each)) for each in exam.conversations]
-    place = f"{exam.version} {exam.split}"
-    if path.suffix.lower() not in (".json", ".jsonl") and not any(line.startswith('{"') for line in lines):
-        return divide(path, lines, wanted, place)
-    read = {number: _read_line(path, number, line) for number, line in enumerate(lines, 1) if line.strip()}
-    if len(read) != len(wanted):
-        raise InputError(f"{path.name}: has {len(read):,} dialogues, but {place} has {len(wanted):,}.")
-    for (number, replies), count in zip(read.items(), wanted, strict=True):
-        if len(replies) != count:
-            raise InputError(f"{path.name}, line {number}: has {len(replies)} replies for {count} assistant turns.")
-    return list(read.values())
-
-
-def _read_line(path: Path, number: int, line: str) -> list[str]:
-    try:
-        return Line.model_validate_json(line).replies
-    except ValueError:
-        expected = '{"replies": ["..."]}, as `wozlab predict` prints'
-        raise InputError(f"{path.name}, line {number}: expected {expected}.") from None
-
-
-def file_system(name: str, exam: Exam, replies: list[list[str]], user: Any = None) -> System:
-    return _stored(name, FILE, {}, exam, replies, user)
+def file_system(name: str, exam: Exam, given: GivenReplies, user: Any = None) -> System:
+    return _stored(name, FILE, {}, exam, given.replies, user, given.failures)
 
 
 def second_reply_studies(user: Any = None) -> QuerySet[Study]:
@@ -76,7 +45,13 @@ def _people(study: Study, simulated: bool) -> System:
 
 @transaction.atomic
 def _stored(
-    name: str, kind: str, spec: dict[str, Any], exam: Exam, replies: list[list[str]], user: Any = None
+    name: str,
+    kind: str,
+    spec: dict[str, Any],
+    exam: Exam,
+    replies: list[list[str]],
+    user: Any = None,
+    failures: Sequence[Failure] = (),
 ) -> System:
     """A study's replies change when one is rejected and written again. A file's never do."""
     mine = System.objects.owned_by(user) if user else System.objects.all()
@@ -88,5 +63,8 @@ def _stored(
     if earlier and earlier.replies != replies and kind == FILE:
         raise InputError(f'"{name}" already has other replies to {exam.version} {exam.split}. Choose another name.')
     if not earlier or earlier.replies != replies:
-        system.predictions.create(version=exam.version, split=exam.split, inputs=inputs, replies=replies)
+        details = {"failures": failures_in(replies, failures)}
+        system.predictions.create(
+            version=exam.version, split=exam.split, inputs=inputs, replies=replies, details=details
+        )
     return system

@@ -21,8 +21,10 @@ KEEP_FILES = timedelta(days=7)
 logger = logging.getLogger(__name__)
 
 
-def enqueue(kind: str, title: str, arguments: dict[str, Any], user: Any = None) -> Job:
-    job = Job.objects.create(kind=kind, title=title, arguments=arguments, queue=queue_of(kind), started_by=user)
+def enqueue(kind: str, title: str, arguments: dict[str, Any], user: Any = None, queue: str = "") -> Job:
+    """Queue a job, on its kind's queue unless another is named."""
+    queue = queue or queue_of(kind)
+    job = Job.objects.create(kind=kind, title=title, arguments=arguments, queue=queue, started_by=user)
     transaction.on_commit(lambda: _send(job))
     return job
 

@@ -1,10 +1,14 @@
 import csv
 import io
 import json
+import re
+from pathlib import Path
 
 import pytest
 
+from modeling.code_version import code_version
 from modeling.models import Predictions, Score
+from modeling.scores.leaderboard import boards_of
 from tests.corpora import save
 from tests.modeling.runs.diary import TIMES, answer, diary
 from tests.relays import start
@@ -24,6 +28,36 @@ def test_a_run_is_scored_and_its_replies_serve_every_protocol(trained, wozlab):
     assert (Predictions.objects.count(), Score.objects.count()) == (1, 2)
     wozlab("score first --dataset diary --again")
     assert Predictions.objects.count() == 2
+
+
+def test_a_stored_score_is_not_reused_under_another_signature(version, wozlab, monkeypatch):
+    before = wozlab("score rule-based --dataset diary --json")
+    monkeypatch.setattr("sacrebleu.__version__", "99.0")
+    after = wozlab("score rule-based --dataset diary --json")
+    assert (
+        "sacrebleu:99" in after["signature"] != before["signature"] == Score.objects.get(pk=before["score"]).signature
+    )
+    titles = [board.title for board in boards_of(version)]
+    assert titles == ["diary@1 test, paper", "diary@1 test, paper, measured in an earlier way"]
+
+
+@pytest.mark.parametrize("changed", ["task_success.py", "domains/calendar.yaml"])
+def test_nothing_stored_is_reused_after_the_dialogue_code_has_changed(version, wozlab, monkeypatch, tmp_path, changed):
+    (tmp_path / "theirs.txt").write_text("\n".join(RIGHT))
+
+    def score_both():
+        code_version.cache_clear()
+        (
+            wozlab("score rule-based --dataset diary"),
+            wozlab("score --dataset diary --predictions", tmp_path / "theirs.txt"),
+        )
+        code_version.cache_clear()
+        return Predictions.objects.count(), Score.objects.count()
+
+    assert score_both() == score_both() == (2, 2)
+    read, edited = Path.read_bytes, f"wozlab/dialogue/{changed}"
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read(path) + b"#" * path.match(edited))
+    assert score_both() == (3, 4)
 
 
 def test_a_score_can_be_queued(version, wozlab):
@@ -61,7 +95,7 @@ def test_predictions_are_printed_and_can_be_scored_as_a_file(trained, wozlab, tm
     (tmp_path / "plain.txt").write_text("\r\n".join(RIGHT) + "\r\n\r\n", encoding="utf-8-sig")
     for file in ("theirs.jsonl", "plain.txt"):
         assert wozlab("score --dataset diary --json --predictions", tmp_path / file)["entity_f1"] == 100
-    (tmp_path / "plain.txt").write_text("\n".join(reversed(RIGHT)))
+    (tmp_path / "plain.txt").write_text("\n".join(["No.", *RIGHT[1:]]))
     with pytest.raises(InputError, match="already has other replies"):
         wozlab("score --dataset diary --predictions", tmp_path / "plain.txt")
     with pytest.raises(InputError, match="do not answer diary@1 dev"):
@@ -120,8 +154,8 @@ def test_the_leaderboard_ranks_each_systems_newest_score(trained, remote, wozlab
     ]
     assert "\n| a\\_b | 66.7 (" in wozlab("leaderboard diary --format markdown")
     latex = wozlab("leaderboard diary --protocol paper --format latex")
-    assert "\na\\_b & 66.7 (" in latex
-    assert latex.count("\\begin{tabular}{lrrr}") == 1
+    assert re.search(r"a\\_b & \S*66\.7 \(", latex)
+    assert latex.count("\\begin{tabular}") == 1
 
 
 def test_a_studys_second_replies_are_scored_like_any_system(version, wozlab):

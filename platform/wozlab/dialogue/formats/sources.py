@@ -38,9 +38,9 @@ class Source:
         return PurePosixPath(self.name).name.lower()
 
     @contextmanager
-    def text(self) -> Iterator[IO[str]]:
+    def text(self, newline: str | None = None) -> Iterator[IO[str]]:
         try:
-            with io.TextIOWrapper(self.open(), encoding="utf-8-sig") as file:
+            with io.TextIOWrapper(self.open(), encoding="utf-8-sig", newline=newline) as file:
                 yield file
         except UnicodeDecodeError:
             raise InputError(f"{self.name}: not UTF-8 text. Save it as UTF-8.") from None

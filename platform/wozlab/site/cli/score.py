@@ -1,6 +1,7 @@
 """`wozlab predict`, `score`, `compare` and `leaderboard`."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,21 +9,24 @@ from rich.progress import Progress
 from typer import Argument, Option
 
 from collection.datasets.versions import find_version
-from modeling.metrics import predicting
 from modeling.models import Score, System
 from modeling.scores import protocols
 from modeling.scores.exam import Exam
-from modeling.scores.leaderboard import EXPORTS, boards_of, cells_of, figures_of
+from modeling.scores.interview import AT_ONCE
+from modeling.scores.leaderboard import EXPORTS, Failed, boards_of, cells_of, figures_of
+from modeling.scores.predicted_lines import predicted_lines
 from modeling.scores.protocols import PROTOCOLS, protocol_for
 from modeling.scores.published import score_files
+from modeling.scores.reply_files import read_replies
 from modeling.scores.scoring import describe, public_names
-from modeling.scores.stored import file_system, find_scorable, read_replies
-from modeling.systems import find_live
-from modeling.warm import build
+from modeling.scores.stored import file_system, find_scorable
+from modeling.systems import find_live, scoring_queue
 from wozlab.dialogue.domain_files import BUILT_IN, load_domain
 from wozlab.dialogue.errors import InputError, no_such
+from wozlab.dialogue.failures import Cause
 from wozlab.dialogue.formats import kvret
-from wozlab.site.cli.jobs import Queue, run_in_foreground, run_job
+from wozlab.jobs.queueing import enqueue
+from wozlab.site.cli.jobs import Queue, print_queued, run_in_foreground
 from wozlab.site.cli.output import AsJson, err, out, print_json, print_table
 
 SYSTEM = "A run, rule-based, an outside system, or a relay study of second replies."
@@ -30,6 +34,7 @@ Split = Annotated[str, Option(help="train, dev or test.")]
 Protocol = Annotated[str, Option(help=f"One of: {', '.join(PROTOCOLS)}. Taggers need none.", show_default="paper")]
 References = Annotated[Path | None, Option(help="A published reference file, such as GLMP's test.txt.")]
 Device = Annotated[str, Option(help="Where a run computes: auto, cpu or cuda.")]
+AtOnce = Annotated[int, Option(min=1, max=64, help="How many questions an endpoint is asked at once.")]
 
 
 def predict(
@@ -39,6 +44,7 @@ def predict(
         list[str] | None, Option("--domain", help="A domain file, for a system that is not a run.")
     ] = None,
     device: Device = "auto",
+    at_once: AtOnce = AT_ONCE,
     as_json: Annotated[bool, Option("--json", help="Changes nothing: the lines are JSON already.")] = False,
 ) -> None:
     """Print a JSON line for each dialogue, with a reply in place of each assistant turn, given the true history.
@@ -46,12 +52,19 @@ def predict(
     Example: wozlab predict kv-1 kvret_test_public.json > replies.jsonl
     """
     found, conversations = find_live(system), kvret.read_dialogues(file)
-    agent = build(found, map(load_domain, domains or BUILT_IN), _device(device))
-    with Progress(console=err, transient=True, disable=not err.is_terminal) as bar:
-        task = bar.add_task("Replying", total=len(conversations))
-        replies = predicting.predict(agent, conversations, lambda done, _: bar.update(task, completed=done))
-    for conversation, texts in zip(conversations, replies, strict=True):
-        print_json({"id": conversation.id, "replies": texts})
+    loaded, causes = list(map(load_domain, domains or BUILT_IN)), Counter[str]()
+    with Progress(console=err, transient=True, disable=not err.is_terminal, redirect_stdout=False) as bar:
+        task = bar.add_task("Replying", total=None)
+
+        def show(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total)
+
+        for line in predicted_lines(found, conversations, loaded, _device(device), at_once, show):
+            bar.stop()
+            print_json(line)
+            causes.update(filter(None, line.get("failures", ())))
+    if causes:
+        err.print(f"Failed, and left empty: {Failed(causes).causes}.")
 
 
 def score(
@@ -63,7 +76,9 @@ def score(
     predictions: Annotated[Path | None, Option(help="Anyone's replies, one a line, or the lines of `predict`.")] = None,
     again: Annotated[bool, Option("--again", help="Ask the system even if its replies are stored.")] = False,
     simulated: Annotated[bool, Option("--simulated", help="Count a study's simulated second replies.")] = False,
+    as_is: Annotated[bool, Option("--as-is", help="Score a file whose order or spacing looks wrong.")] = False,
     device: Device = "auto",
+    at_once: AtOnce = AT_ONCE,
     queue: Queue = False,
     as_json: AsJson = False,
 ) -> None:
@@ -74,19 +89,22 @@ def score(
     Example: wozlab score --predictions replies.txt --references glmp/test.txt --protocol glmp
     """
     if predictions and references and not (system or dataset):
-        measures = score_files(predictions, references, protocol.lower() or "glmp").model_dump(exclude={"dialogues"})
-        return _print_score(public_names(measures), predictions.name, as_json)
+        scored, blank = score_files(predictions, references, protocol.lower() or "glmp", as_is)
+        failures = {"failed": blank, "failures": {Cause.BLANK.value: blank} if blank else {}}
+        return _print_score(
+            public_names(scored.model_dump(exclude={"dialogues"})) | failures, predictions.name, as_json
+        )
     if not (dataset and (system or predictions)):
         raise InputError("Name a system and --dataset, or give --predictions and --references. See --help.")
     if predictions:
         (exam := Exam(find_version(dataset), split.lower())).check()
-        found = file_system(system or predictions.stem, exam, read_replies(predictions, exam))
+        found = file_system(system or predictions.stem, exam, read_replies(predictions, exam, protocol.lower(), as_is))
     else:
         found = find_scorable(system, simulated=simulated)
     title, arguments = _job(found, dataset, split, protocol, references)
-    arguments |= {"again": again, "device": _device(device)}
+    arguments |= {"again": again, "device": _device(device), "at_once": at_once}
     if queue:
-        return run_job("score", title, arguments, queue=True, as_json=as_json)
+        return print_queued(enqueue("score", title, arguments, queue=scoring_queue(found)), as_json)
     result = run_in_foreground("score", title, arguments)
     return _print_score(result, f"{found} on {result['dataset']} {result['split']}".rstrip(), as_json)
 
@@ -107,10 +125,12 @@ def compare(
     jobs = [_job(find_scorable(name), dataset, split, protocol, references) for name in (first, second)]
     ours, theirs = (Score.objects.get(pk=run_in_foreground("score", *job)["score"]) for job in jobs)
     differences = protocols.compare(ours, theirs)
+    failed = [Failed(side.predictions.failure_counts) for side in (ours, theirs) if side.protocol != protocols.TAGS]
     if as_json:
-        return print_json(
-            {name: each.model_dump() for name, each in differences.items()} | {"signature": ours.signature}
-        )
+        facts: dict[str, Any] = {"signature": ours.signature}
+        if failed:
+            facts["failures"] = {first: failed[0].counts, second: failed[1].counts}
+        return print_json({name: each.model_dump() for name, each in differences.items()} | facts)
     rows = [
         (
             PROTOCOLS[ours.protocol].figures[name],
@@ -120,6 +140,8 @@ def compare(
         )
         for name, each in differences.items()
     ]
+    if failed:
+        rows.append((Failed.label, *(f"{each.text} {each.span}".strip() for each in failed), "", ""))
     print_table(["", first, second, "Difference (95%)", "p"], rows)
     return out.print(f"\n{ours.signature}")
 
@@ -171,7 +193,8 @@ def _device(name: str) -> str:
 def _print_score(result: dict[str, Any], title: str, as_json: bool) -> None:
     if as_json:
         return print_json(result)
-    rows = [(figure.label, figure.text, figure.span) for figure in figures_of(result["protocol"], result)]
+    figures = figures_of(result["protocol"], result, result["failures"])
+    rows = [(figure.label, figure.text, figure.span) for figure in figures]
     out.print(f"{title}, under {result['protocol']}\n")
     print_table(["", "Score", "95% interval"], rows)
     return out.print(f"\n{result['signature']}")
