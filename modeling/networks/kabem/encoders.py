@@ -9,21 +9,29 @@ import torch
 from torch import Tensor, nn
 
 from modeling.networks.kabem.sequences import run_lstm
-from modeling.networks.kabem.utterances import Utterance
+from modeling.networks.kabem.utterances import Utterance, windows_of
 
 
 class PretrainedEncoder(nn.Module):
     """Packs turns side by side into rows. Each has its own positions and attends only to itself."""
 
-    def __init__(self, model: Any, pooling: str) -> None:
+    def __init__(self, model: Any, pooling: str, max_tokens: int = 512) -> None:
         super().__init__()
         model.pooler = None
         self.model, self.width, self.pooling = model, model.config.hidden_size, pooling
+        self.max_tokens = max_tokens
         # RoBERTa counts positions from just after its padding piece.
         self._first_position = getattr(model.embeddings, "padding_idx", -1) + 1
 
     def forward(self, utterances: Sequence[Utterance]) -> tuple[Tensor, Tensor]:
         """-> turns (turns, width), words (words, width)."""
+        divided = [windows_of(utterance, self.max_tokens) for utterance in utterances]
+        vectors, words = self._encode([window for windows in divided for window in windows])
+        if len(vectors) > len(utterances):
+            vectors = torch.stack([own.mean(0) for own in vectors.split([len(windows) for windows in divided])])
+        return vectors, words
+
+    def _encode(self, utterances: Sequence[Utterance]) -> tuple[Tensor, Tensor]:
         starts, rows, columns = pack([len(utterance.pieces) for utterance in utterances])
         table = np.zeros((3, rows * columns), np.int64)
         for number, (start, utterance) in enumerate(zip(starts, utterances, strict=True), 1):

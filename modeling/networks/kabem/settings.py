@@ -13,7 +13,7 @@ class KabemSettings(TrainingSettings):
     encoder: str = Field("google-bert/bert-base-uncased", min_length=1)
     """A name on the Hugging Face hub, a folder, or WORD_LSTM for a BiLSTM over words that is trained from scratch."""
     max_tokens: int = Field(60, ge=8, le=512)
-    """Words past this many pieces of a turn get no label."""
+    """How many pieces a pretrained encoder reads at once. A longer turn is read in windows that overlap by half."""
     freeze_embeddings: bool = False
     """Leave a pretrained encoder's table of pieces as it is."""
     pooling: Literal["cls", "mean"] = "cls"

@@ -44,9 +44,9 @@ def prepare(data: TrainingData, settings: KabemSettings, hardware: Hardware, fol
     else:
         model, tokenizer = fetch_encoder(settings.encoder)
         model.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
-        encoder = PretrainedEncoder(model, settings.pooling)
+        encoder = PretrainedEncoder(model, settings.pooling, settings.max_tokens)
     tokenizer.no_padding()
-    tokenizer.enable_truncation(settings.max_tokens)
+    tokenizer.no_truncation()
     network = Kabem(settings, encoder, labels, knowledge).to(hardware.device)
     return KabemLearner(KabemTagger(network, tokenizer, labels), settings, dialogues, data.dev)
 
@@ -55,10 +55,12 @@ def load(folder: Path, device: str = "cpu") -> KabemTagger:
     description, weights = load_model(folder)
     settings, labels = KabemSettings(**description["settings"]), Labels(**description["labels"])
     tokenizer = Tokenizer.from_str(description["tokenizer"])
+    # A checkpoint's tokenizer may be set to cut at max_tokens.
+    tokenizer.no_truncation()
     encoder = (
         WordLstm(tokenizer.get_vocab_size(), settings.lstm_width, settings.dropout)
         if settings.encoder == WORD_LSTM
-        else PretrainedEncoder(rebuild_encoder(description["encoder"]), settings.pooling)
+        else PretrainedEncoder(rebuild_encoder(description["encoder"]), settings.pooling, settings.max_tokens)
     )
     network = Kabem(settings, encoder, labels, None if settings.knowledge == "none" else load_knowledge(folder))
     network.load_state_dict(weights)

@@ -1,13 +1,17 @@
 """A turn's text as words and as an encoder's pieces, with each word's place in the text."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
 
-MOST_CHARACTERS = 10_000
+from wozlab.dialogue.errors import InputError
+
+MOST_CHARACTERS = 50_000
 _UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"
 # Signs are words of their own, because spans end against them. So is each character of a script without spaces.
 _WORD = f"(?:[^\\W{_UNSPACED}]|[\u0300-\u036f])+|\\S"
@@ -25,12 +29,36 @@ class Utterance:
 
 
 def read_utterance(text: str, tokenizer: Tokenizer) -> Utterance:
-    """Words that the tokenizer drops or cuts off are left out."""
-    text = text[:MOST_CHARACTERS]
+    """Words that the tokenizer drops are left out."""
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f'The turn "{text[:40]}…" has over {MOST_CHARACTERS:,} characters. Divide it to tag it.')
     encoding = tokenizer.encode(text)
     found = [(match, encoding.char_to_token(match.start())) for match in re.finditer(_WORD, text)]
     kept = [(match, piece) for match, piece in found if piece is not None]
     return Utterance(encoding.ids, [m[0] for m, _ in kept], [m.span() for m, _ in kept], [piece for _, piece in kept])
+
+
+def windows_of(utterance: Utterance, size: int) -> list[Utterance]:
+    """The turn in overlapping parts of at most `size` pieces, each between the turn's own first and last piece.
+
+    A word belongs to the part in whose middle it stands, so that it is read with what is on both sides of it.
+    """
+    if len(utterance.pieces) <= size:
+        return [utterance]
+    opening, *body, closing = utterance.pieces
+    width = size - 2
+    starts = [*range(0, len(body) - width, width // 2), len(body) - width]
+    borders = [(start + following + width) // 2 for start, following in pairwise(starts)]
+    cuts = [0, *(bisect_right(utterance.firsts, border) for border in borders), len(utterance.firsts)]
+    return [
+        Utterance(
+            [opening, *body[start : start + width], closing],
+            utterance.words[first:last],
+            utterance.places[first:last],
+            [piece - start for piece in utterance.firsts[first:last]],
+        )
+        for start, (first, last) in zip(starts, pairwise(cuts), strict=True)
+    ]
 
 
 def word_tokenizer(texts: Iterable[str]) -> Tokenizer:

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from modeling.networks.kabem.encoders import pack
 from modeling.networks.kabem.labels import Labels, best_labels
 from modeling.networks.kabem.pretrained import fetch_encoder
-from modeling.networks.kabem.utterances import read_utterance, word_tokenizer
+from modeling.networks.kabem.utterances import Utterance, read_utterance, windows_of, word_tokenizer
 from wozlab.dialogue.conversation import Span
+from wozlab.dialogue.errors import InputError
 
 pytestmark = pytest.mark.once
 LABELS = Labels([], ["city", "price"])
@@ -43,10 +44,18 @@ def test_neighbouring_values_of_one_slot_stay_apart(tokenizer):
     assert LABELS.to_spans(LABELS.of_spans(spans, places), places) == spans
 
 
-def test_words_past_the_limit_are_left_out():
-    tokenizer = word_tokenizer([])
-    tokenizer.enable_truncation(3)
-    assert read_utterance("one two three four", tokenizer).words == ["one", "two"]
+@pytest.mark.parametrize(("count", "size"), [(6, 8), (7, 8), (10, 9), (100, 8), (101, 60)])
+def test_windows_hold_each_word_once_at_its_own_piece(count, size):
+    firsts = list(range(1, count + 1))
+    turn = Utterance([-1, *firsts, -2], list(map(str, firsts)), [(n, n) for n in firsts], firsts)
+    windows = windows_of(turn, size)
+    assert [window.pieces[first] for window in windows for first in window.firsts] == firsts
+    assert all(len(each.pieces) <= size and (each.pieces[0], each.pieces[-1]) == (-1, -2) for each in windows)
+
+
+def test_a_turn_past_the_stated_length_is_refused_rather_than_cut():
+    with pytest.raises(InputError, match="over 50,000 characters"):
+        read_utterance("word " * 10_001, word_tokenizer([]))
 
 
 @given(st.integers(0, 1000), st.integers(0, 4))

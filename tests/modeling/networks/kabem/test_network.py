@@ -20,8 +20,8 @@ def said(*texts):
 
 @pytest.fixture
 def tagger_of(data, settings_of, tmp_path):
-    def tagger_of(model):
-        settings = settings_of(model)
+    def tagger_of(model, **changes):
+        settings = settings_of(model, **changes)
         tagger = prepare(data, settings, prepare_hardware(settings), tmp_path).tagger
         # The context layers start as the identity, which would hide a leak.
         for parameter in tagger.network.eval().parameters():
@@ -53,6 +53,14 @@ def test_an_earlier_turn_matters_only_to_a_model_with_context(tagger_of, model):
     tagger = tagger_of(model)
     one, other = (scores(tagger, said(first, "Oslo"))[1] for first in ("Which street?", "Take me to a cafe"))
     assert torch.allclose(one, other, atol=1e-5) == (RECIPES[model].fixed["context"] == "none")
+
+
+@pytest.mark.parametrize("model", ["kabem", "mid-sf"])
+def test_a_turn_longer_than_max_tokens_is_read_to_its_end(tagger_of, model):
+    tagger, start = tagger_of(model, max_tokens=8), "Find a cafe " * 200
+    assert [word.text for word in tagger.explain(said(f"{start} Oslo")).words] == [*start.split(), "Oslo"]
+    one, other = (scores(tagger, said(f"{start} {last}"))[0] for last in ("cafe", "hospital"))
+    assert not torch.allclose(one[-3:], other[-3:], atol=1e-5)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
