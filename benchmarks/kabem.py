@@ -126,7 +126,7 @@ def timed(learner: KabemLearner, parts: dict[str, list[Conversation]], minutes: 
 
 
 def measure(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
-    conversations = list(sgd.read([options.sgd], "flights").conversations)
+    conversations = list(sgd.read([options.sgd], "flights", paper_sample=True).conversations)
     parts = {split: [each for each in conversations if each.split == split] for split in ("train", "dev", "test")}
     chosen = {"threads": 1, "device": "cpu"} | ({"max_tokens": PADDED_TO} if options.what == "speed" else {})
     # The paper's batch for SGD.

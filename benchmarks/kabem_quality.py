@@ -33,7 +33,8 @@ class Silence:
 
 
 def compare(options: argparse.Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
-    conversations = list(LABELLED_FORMATS[options.format].read([options.corpus], options.domain).conversations)
+    corpus = LABELLED_FORMATS[options.format].read([options.corpus], options.domain, paper_sample=True)
+    conversations = list(corpus.conversations)
     training, dev, test = ([each for each in conversations if each.split == split] for split in SPLITS)
     knowledge = options.keep or scratch
     if not (knowledge / FILE).exists():

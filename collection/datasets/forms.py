@@ -6,7 +6,7 @@ from django import forms
 
 from collection.datasets.versions import check_name
 from wozlab.dialogue.errors import InputError
-from wozlab.dialogue.formats import IMPORT_TITLES, WRITERS
+from wozlab.dialogue.formats import IMPORT_TITLES, WRITERS, check_importable
 from wozlab.dialogue.formats.sources import MB
 
 MOST_UPLOAD_BYTES = 200 * MB
@@ -45,9 +45,23 @@ class _Files(forms.FileInput):
 class ImportForm(PublishForm):
     format = forms.ChoiceField(choices=list(IMPORT_TITLES.items()))
     domain = forms.CharField(required=False, max_length=60, help_text="Keep only this one. Leave it empty for all.")
+    paper_sample = forms.TypedChoiceField(
+        label="Dialogues",
+        choices=[("", "All, as published"), ("on", "KABEM’s sample of SGD or MDC")],
+        coerce=bool,
+        empty_value=False,
+        required=False,
+    )
     uploads = forms.Field(
         label="Files", widget=_Files, help_text=f"A zip, or the files themselves: up to {MOST_UPLOAD_BYTES // MB} MB."
     )
+
+    def clean_paper_sample(self) -> bool:
+        try:
+            check_importable(self.cleaned_data.get("format", "sgd"), self.cleaned_data["paper_sample"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return self.cleaned_data["paper_sample"]
 
     def clean_uploads(self) -> Any:
         if sum(file.size for file in self.cleaned_data["uploads"]) > MOST_UPLOAD_BYTES:

@@ -20,7 +20,13 @@ from wozlab.jobs.attempt import Attempt
 
 
 def import_job(
-    attempt: Attempt, name: str, format: str, paths: Sequence[str] = (), uploads: Sequence[str] = (), domain: str = ""
+    attempt: Attempt,
+    name: str,
+    format: str,
+    paths: Sequence[str] = (),
+    uploads: Sequence[str] = (),
+    domain: str = "",
+    paper_sample: bool = False,
 ) -> dict[str, Any]:
     """`paths` are on this machine; `uploads` come from `keep_uploads`, and are deleted when the job has ended."""
     with _fetched(uploads) as fetched:
@@ -28,21 +34,18 @@ def import_job(
         origin = f"Import of {', '.join(file.name for file in files)}"
         if labelled := LABELLED_FORMATS.get(format.lower()):
             attempt.progress("Reading")
-            return _publish_sample(attempt, name, labelled.read(files, domain.lower()), origin)
+            return _publish_noted(attempt, name, labelled.read(files, domain.lower(), paper_sample), origin)
         corpus = format_named(format).read(files)
         if domain:
             corpus = Corpus(_only(domain, corpus.conversations), corpus.extra)
         return publish(attempt, name, corpus, origin)
 
 
-def _publish_sample(attempt: Attempt, name: str, corpus: Corpus, origin: str) -> dict[str, Any]:
-    result, counts = publish(attempt, name, corpus, origin), corpus.extra["sample"]
-    note = (
-        "Chosen from {read:,} dialogues, less {duplicates:,} duplicates. "
-        "{unplaced:,} of {values:,} values could not be placed in the text."
-    ).format(**counts)
-    attempt.log(note)
-    return result | counts | {"summary": f"{result['summary']} {note}"}
+def _publish_noted(attempt: Attempt, name: str, corpus: Corpus, origin: str) -> dict[str, Any]:
+    result = publish(attempt, name, corpus, origin)
+    if corpus.note:
+        attempt.log(corpus.note)
+    return result | corpus.extra.get("sample", {}) | {"summary": f"{result['summary']} {corpus.note}".strip()}
 
 
 def keep_uploads(files: Iterable[UploadedFile]) -> list[str]:

@@ -16,10 +16,10 @@ def values(turn):
 
 @pytest.fixture
 def read_mdc(tmp_path):
-    def read(*rows, domain=""):
+    def read(*rows, domain="", paper_sample=True):
         lines = ("\t".join([str(key), "1", "noon", *rest]) + "\n" for key, *rest in rows)
         (tmp_path / "ferry_all.tsv").write_text(HEADER + "".join(lines))
-        return mdc.read([tmp_path], domain)
+        return mdc.read([tmp_path], domain, paper_sample)
 
     return read
 
@@ -37,7 +37,7 @@ def read_sgd(tmp_path):
     def read(*dialogues, domain=""):
         (tmp_path / "dialogues_001.json.gz").write_bytes(gzip.compress(json.dumps(dialogues).encode()))
         (tmp_path / "schema.json").write_text('[{"service_name": "Flights_2"}]')
-        return sgd.read([tmp_path], domain)
+        return sgd.read([tmp_path], domain, paper_sample=True)
 
     return read
 
@@ -75,6 +75,14 @@ def test_a_domain_is_sampled_and_split_without_duplicates_whatever_the_order(rea
     assert len({each.turns[0].text.split()[1].strip("!") for each in chosen}) == 100
     assert corpus.extra["sample"]["duplicates"] == 120
     assert list(read_mdc(*rows[::-1]).conversations) == chosen
+
+
+def test_mdc_is_kept_whole_by_default_and_copies_share_a_split(read_mdc, monkeypatch):
+    monkeypatch.setattr(sample, "MOST_DIALOGUES", 10)
+    rows = [(n, "user", f"Boat {n % 50}", "inform()") for n in range(100)]
+    kept = list(read_mdc(*rows, paper_sample=False).conversations)
+    assert Counter(each.split for each in kept) == {"train": 80, "dev": 10, "test": 10}
+    assert len({(each.turns[0].text, each.split) for each in kept}) == 50
 
 
 @pytest.mark.parametrize(
@@ -116,7 +124,7 @@ def test_a_bad_sgd_file_is_refused_with_its_place(read_sgd):
 @pytest.mark.once
 def test_the_real_flights_services_share_their_slots(public_data):
     files = [public_data / "sgd" / split for split in ("dev", "test")]
-    conversations = list(sgd.read(files, "flights").conversations)
+    conversations = list(sgd.read(files, "flights", paper_sample=True).conversations)
     slots = {span.slot for each in conversations for turn in each.turns for span in turn.spans}
     assert len(conversations) == 94 + 87
     assert {slot for slot in slots if slot.startswith("origin")} == {"origin_city", "origin_airport"}

@@ -30,12 +30,12 @@ class Format(Writer, Protocol):
 
 
 class LabelledFormat(Protocol):
-    """A public corpus of acts and spans. It is only read, and its reader samples and splits each domain."""
+    """A public corpus of acts and spans. It is only read."""
 
     TITLE: str
 
-    def read(self, paths: Sequence[Path], domain: str) -> Corpus:
-        """`domain` is in lower case, or empty for all."""
+    def read(self, paths: Sequence[Path], domain: str, paper_sample: bool = False) -> Corpus:
+        """`domain` is in lower case, or empty for all. `paper_sample` gives KABEM's sample, splits and slots."""
 
 
 FORMATS: dict[str, Format] = {"kvret": kvret, "jsonl": jsonl}
@@ -44,11 +44,13 @@ LABELLED_FORMATS: dict[str, LabelledFormat] = {"sgd": sgd, "mdc": mdc}
 IMPORT_TITLES = {name: format.TITLE for table in (FORMATS, LABELLED_FORMATS) for name, format in table.items()}
 
 
-def check_importable(name: str) -> None:
+def check_importable(name: str, paper_sample: bool = False) -> None:
     if name.lower() in WRITERS.keys() - FORMATS.keys():
         raise InputError(f"The format {name} can only be exported. To move a dataset without loss, use jsonl.")
     if name.lower() not in IMPORT_TITLES:
         raise InputError(no_such("format", name, IMPORT_TITLES))
+    if paper_sample and name.lower() not in LABELLED_FORMATS:
+        raise InputError(f"KABEM's sample is drawn only from {' and '.join(LABELLED_FORMATS)}. Import {name} whole.")
 
 
 def format_named(name: str) -> Format:

@@ -19,6 +19,8 @@ class Corpus:
     """What belongs to the whole: "domains" (name to Domain JSON), "studies", "kvret_entities"."""
     name: str = "dataset"
     """For a format that names the whole in its files."""
+    note: str = ""
+    """What the user is told about how it was read. It is not stored."""
 
 
 def distinct(placed: Iterable[tuple[str, Conversation]]) -> Iterator[Conversation]:

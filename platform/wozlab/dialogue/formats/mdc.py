@@ -11,7 +11,7 @@ from pathlib import Path
 from wozlab.dialogue.conversation import ASSISTANT, DRIVER, Conversation, Role, Turn
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.formats.corpus import Corpus
-from wozlab.dialogue.formats.sample import Candidate, sample
+from wozlab.dialogue.formats.sample import Candidate, sample, whole
 from wozlab.dialogue.formats.sources import Source, find_sources
 from wozlab.dialogue.spans import place_values
 
@@ -26,9 +26,10 @@ _ACT = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
 _BETWEEN_ACTS = re.compile(r"(?<=\))\s+(?=\w+\()")
 
 
-def read(paths: Sequence[Path], domain: str) -> Corpus:
+def read(paths: Sequence[Path], domain: str, paper_sample: bool = False) -> Corpus:
     """A file's name starts with its domain: `movie_all.tsv`."""
-    return sample((candidate for source in find_sources(paths, (".tsv",)) for candidate in _read_file(source)), domain)
+    candidates = (candidate for source in find_sources(paths, (".tsv",)) for candidate in _read_file(source))
+    return sample(candidates, domain) if paper_sample else whole(candidates, domain)
 
 
 def _read_file(source: Source) -> Iterator[Candidate]:

@@ -1,114 +1,97 @@
-"""The Schema-Guided Dialogue corpus (Rastogi et al., 2020): JSON lists of dialogues with acts and spans."""
+"""The Schema-Guided Dialogue corpus (Rastogi et al., 2020) and MultiWOZ 2.2: JSON lists of labelled dialogues."""
 
 import gzip
 import io
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Literal
+from pathlib import Path, PurePosixPath
+from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, RootModel
 
-from wozlab.dialogue.conversation import ASSISTANT, DRIVER, Conversation, Span, Turn
+from wozlab.dialogue.conversation import Conversation, Split
 from wozlab.dialogue.errors import InputError
-from wozlab.dialogue.formats.corpus import Corpus
-from wozlab.dialogue.formats.sample import Candidate, fingerprint, sample
+from wozlab.dialogue.formats.corpus import Corpus, distinct
+from wozlab.dialogue.formats.sample import Candidate, fingerprint, of_domain, sample
+from wozlab.dialogue.formats.sgd_dialogue import Dialogue, labelled_turns, with_states
 from wozlab.dialogue.formats.sources import MOST_WHOLE_BYTES, Source, find_sources, validate
 
-TITLE = "Schema-Guided Dialogue"
+TITLE = "Schema-Guided Dialogue, or MultiWOZ 2.2"
 
-# The services of one domain name the same thing differently, and nothing in a dialogue's text tells them apart.
-MERGED_SLOTS = {
-    "Flights_2": {"fare": "price", "origin": "origin_city", "destination": "destination_city"},
-    "Flights_3": {"origin_airport_name": "origin_airport", "destination_airport_name": "destination_airport"},
-    "Flights_4": {"origin_airport": "origin_city", "destination_airport": "destination_city"},
-    "Restaurants_2": {"location": "city", "category": "cuisine", "address": "street_address"},
-}
-_NOT_SLOTS = {"", "intent", "count"}
+SUFFIXES = (".json", ".json.gz")
+ACTS_FILE = "dialog_acts.json"
+SPLIT_NAMES: dict[str, Split] = {"train": "train", "dev": "dev", "val": "dev", "validation": "dev", "test": "test"}
+UNDIVIDED = "The files are in no folders called train, dev and test, so these splits are not the corpus's own."
 
-
-class _Span(BaseModel):
-    slot: str
-    start: int
-    exclusive_end: int
+Acts = dict[str, dict[str, list[str]]]
+"""The names of acts, by dialogue and by the turn's number."""
 
 
-class _Action(BaseModel):
-    act: str
-    slot: str = ""
-    values: list[str] = []
+class _TurnActs(BaseModel):
+    dialog_act: dict[str, Any]
 
 
-class _Frame(BaseModel):
-    service: str
-    slots: list[_Span]
-    actions: list[_Action]
-
-
-class _Turn(BaseModel):
-    speaker: Literal["USER", "SYSTEM"]
-    utterance: str
-    frames: list[_Frame]
-
-
-class _Dialogue(BaseModel):
-    dialogue_id: str
-    services: list[str] = Field(min_length=1)
-    turns: list[_Turn]
-
-
-def read(paths: Sequence[Path], domain: str) -> Corpus:
+def read(paths: Sequence[Path], domain: str, paper_sample: bool = False) -> Corpus:
     """A dialogue about several domains counts for `domain` if it touches it, or else for its first."""
-    sources = [source for source in find_sources(paths, (".json", ".json.gz")) if "schema" not in source.filename]
-    return sample((candidate for source in sources for candidate in _read_file(source, domain)), domain)
+    sources = find_sources(paths, SUFFIXES)
+    acts: Acts = {}
+    for source in filter(_holds_acts, sources):
+        acts |= _read_acts(source)
+    files = [
+        (source, None if paper_sample else _split_of(path, source))
+        for path in paths
+        for source in find_sources([path], SUFFIXES)
+        if "schema" not in source.filename and not _holds_acts(source)
+    ]
+    candidates = (each for source, split in files for each in _read_file(source, split, domain, acts, paper_sample))
+    if paper_sample:
+        return sample(candidates, domain)
+    undivided = [source.name for source, split in files if not split]
+    if 0 < len(undivided) < len(files):
+        raise InputError(f"{undivided[0]}: is in no folder called train, dev or test, as others are. Move or omit it.")
+    placed = ((each.place, each.conversation) for each in of_domain(candidates, domain))
+    return Corpus(distinct(placed), note=UNDIVIDED if undivided else "")
 
 
-def _read_file(source: Source, wanted: str) -> Iterator[Candidate]:
-    dialogues = (_unzipped(source) if source.filename.endswith(".gz") else source).json()
-    if not isinstance(dialogues, list):
+def _holds_acts(source: Source) -> bool:
+    return source.filename.startswith(ACTS_FILE)
+
+
+def _split_of(path: Path, source: Source) -> Split | None:
+    """By the file's folder or zip, or else by a word of its own name."""
+    place = PurePosixPath(path.resolve() if path.is_dir() else path.resolve().parent, source.name)
+    names = [place.parent.stem.lower(), *re.findall("[a-z]+", source.filename)]
+    return next((SPLIT_NAMES[name] for name in names if name in SPLIT_NAMES), None)
+
+
+def _read_acts(source: Source) -> Acts:
+    dialogues = validate(RootModel[dict[str, dict[str, _TurnActs]]], _json(source), source.name).root
+    return {key: {number: list(turn.dialog_act) for number, turn in turns.items()} for key, turns in dialogues.items()}
+
+
+def _read_file(source: Source, split: Split | None, wanted: str, acts: Acts, paper_sample: bool) -> Iterator[Candidate]:
+    if not isinstance(dialogues := _json(source), list):
         raise InputError(f"{source.name}: an SGD file is a list of dialogues, in [ ]. Check the format chosen.")
     for number, original in enumerate(dialogues, 1):
         place = f"{source.name}, dialogue {number}"
-        dialogue = validate(_Dialogue, original, place)
-        domains = [service.partition("_")[0].lower() for service in dialogue.services]
-        turns = [_read_turn(turn, f"{place}, turn {position}") for position, turn in enumerate(dialogue.turns, 1)]
+        dialogue = validate(Dialogue, original, place)
+        key, domains = dialogue.dialogue_id, dialogue.domains
+        turns = labelled_turns(dialogue, acts.get(key, {}), place, merged=paper_sample)
         conversation = Conversation(
             # The corpus uses the same ids in each of its splits.
-            id=f"{dialogue.dialogue_id}-{fingerprint(turns)[:8]}",
+            id=f"{split}-{key}" if split else f"{key}-{fingerprint(turns)[:8]}",
             domain=wanted if wanted in domains else domains[0],
-            turns=turns,
-            extra={"sgd": {"dialogue_id": dialogue.dialogue_id, "services": dialogue.services}},
+            split=split,
+            turns=turns if paper_sample else list(with_states(turns, dialogue, original)),
+            extra={"sgd": {"dialogue_id": key, "services": dialogue.services}},
         )
-        yield Candidate(place, conversation, sum(map(_unplaced, dialogue.turns)), reserve=len(set(domains)) > 1)
+        yield Candidate(place, conversation, dialogue.unplaced, reserve=len(set(domains)) > 1)
 
 
-def _unzipped(source: Source) -> Source:
+def _json(source: Source) -> Any:
+    if not source.filename.endswith(".gz"):
+        return source.json()
     with source.text() as packed, gzip.open(packed.buffer) as file:  # type: ignore[attr-defined]
         content = file.read(MOST_WHOLE_BYTES + 1)
-    return replace(source, size=len(content), open=lambda: io.BytesIO(content))
-
-
-def _read_turn(turn: _Turn, place: str) -> Turn:
-    spans: dict[int, Span] = {}
-    for frame in turn.frames:
-        for span in frame.slots:
-            if not 0 <= span.start < span.exclusive_end <= len(turn.utterance):
-                raise InputError(f'{place}: the span of "{span.slot}" lies outside the utterance. Mend it there.')
-            slot = MERGED_SLOTS.get(frame.service, {}).get(span.slot, span.slot)
-            spans.setdefault(span.start, Span(slot=slot, start=span.start, end=span.exclusive_end))
-    return Turn(
-        role=DRIVER if turn.speaker == "USER" else ASSISTANT,
-        text=turn.utterance,
-        acts=sorted({action.act.lower() for frame in turn.frames for action in frame.actions}),
-        spans=[spans[start] for start in sorted(spans)],
-    )
-
-
-def _unplaced(turn: _Turn) -> int:
-    """The corpus gives no span for a categorical slot, or for "don't care"."""
-    return sum(
-        len(action.values)
-        for frame in turn.frames
-        for action in frame.actions
-        if action.slot not in _NOT_SLOTS and all(span.slot != action.slot for span in frame.slots)
-    )
+    return replace(source, size=len(content), open=lambda: io.BytesIO(content)).json()

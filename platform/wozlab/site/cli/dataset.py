@@ -25,6 +25,9 @@ def import_dataset(
     format: Annotated[str, Option(help=f"One of: {', '.join(IMPORT_TITLES)}.")],
     name: Annotated[str, Option(help="The dataset to make, or to add a version to.")],
     domain: Annotated[str, Option(help="Keep only this domain.")] = "",
+    paper_sample: Annotated[
+        bool, Option("--paper-sample", help="For sgd and mdc: KABEM's 1,000 dialogues a domain, its splits and slots.")
+    ] = False,
     queue: Queue = False,
     as_json: AsJson = False,
 ) -> None:
@@ -32,10 +35,10 @@ def import_dataset(
 
     Example: wozlab dataset import kvret_dataset_public.zip --format kvret --name kvret
     """
-    check_importable(format)
+    check_importable(format, paper_sample)
     check_name(name)
     arguments = {"paths": [str(path.absolute()) for path in paths], "format": format, "name": name, "domain": domain}
-    run_job("import", f"Import {name}", arguments, queue=queue, as_json=as_json)
+    run_job("import", f"Import {name}", arguments | {"paper_sample": paper_sample}, queue=queue, as_json=as_json)
 
 
 def freeze(
