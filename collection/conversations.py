@@ -67,7 +67,8 @@ def _as_conversation(dialogue: models.Dialogue) -> Conversation:
                 "end_reason": dialogue.end_reason,
                 "ended_by": dialogue.ended_by,
                 "goal_met": dialogue.goal_met,
-            },
+            }
+            | ({"failure": dialogue.failure} if dialogue.failure else {}),
             "review": _verdict(dialogue, review),
         },
     )

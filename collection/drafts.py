@@ -35,3 +35,9 @@ class Draft(Document):
     def fits(self, slots: Collection[str], kb: KnowledgeBase) -> bool:
         named = (*self.slots, *self.requested, *self.suggested)
         return all(slot in slots for slot in named) and all(map(kb.holds, self.cells))
+
+
+class SystemDraft(Draft):
+    """A system's turn. It has no limit on its length, since people must rate all that was said."""
+
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(_storable)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 
@@ -24,10 +25,13 @@ class Speech:
     author: Author
     draft: Draft
     config: LiveConfig
+    extra: dict[str, Any] | None = None
 
 
-def say(dialogue_id: int, author: Author, draft: Draft, config: LiveConfig) -> Submitted:
-    (outcome,) = say_all([Speech(dialogue_id, author, draft, config)])
+def say(
+    dialogue_id: int, author: Author, draft: Draft, config: LiveConfig, extra: dict[str, Any] | None = None
+) -> Submitted:
+    (outcome,) = say_all([Speech(dialogue_id, author, draft, config, extra)])
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
@@ -36,7 +40,7 @@ def say(dialogue_id: int, author: Author, draft: Draft, config: LiveConfig) -> S
 @transaction.atomic
 def say_all(speeches: Sequence[Speech]) -> list[Submitted | Refusal]:
     """At most one speech a dialogue."""
-    outcomes = submit_turns([Offer(s.dialogue_id, s.author, s.draft, s.config.turn_seconds) for s in speeches])
+    outcomes = submit_turns([Offer(s.dialogue_id, s.author, s.draft, s.config.turn_seconds, s.extra) for s in speeches])
     stored = [
         (outcome, speech.config)
         for outcome, speech in zip(outcomes, speeches, strict=True)

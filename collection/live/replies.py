@@ -13,15 +13,17 @@ from django.utils import timezone
 
 from collection.config import domains_of
 from collection.conversations import as_turn
-from collection.drafts import MAX_TEXT, Draft
+from collection.drafts import SystemDraft
 from collection.live.chat import say
 from collection.live.ending import end_chat
+from collection.live.outages import note_answer, note_no_answer
 from collection.models import Dialogue, PendingReply
 from collection.turns import Author, lock_dialogue
 from collection.withheld import is_withheld
 from wozlab.crowd.providers import provider
 from wozlab.dialogue.agent import Reply
 from wozlab.dialogue.conversation import ASSISTANT
+from wozlab.dialogue.failures import ANSWERED, Cause, FailedReply, NoAnswer, refuse_blank, reported
 
 log = logging.getLogger(__name__)
 
@@ -80,20 +82,32 @@ def _compose(pending_id: int) -> None:
     history = [as_turn(turn) for turn in dialogue.turns.all()]
     try:
         system = provider("stand_in")(dialogue.system) if is_withheld(dialogue) else dialogue.system
-        reply = provider("reply")(system, domains_of(dialogue.revision).values(), history, dialogue.scenario.kb)
+        domains = domains_of(dialogue.revision).values()
+        reply = refuse_blank(provider("reply")(system, domains, history, dialogue.scenario.kb))
         _draft(pending, reply)
     except Exception as error:
         log.exception("%s could not reply", dialogue.system)
-        unanswered.update(error=f"{type(error).__name__}: {error}"[:500], due_at=now)
+        unanswered.update(error=_described(error), due_at=now)
         return
     delay = cast(Any, dialogue.study.kind).reply_delay(dialogue, reply.text)
     due_at = pending.asked_at + timedelta(seconds=delay)
-    unanswered.update(reply=reply.model_dump(mode="json", include={"text", "cells"}), due_at=due_at)
+    kept = reply.model_dump(mode="json", include={"text", "cells"}) | {"details": reported(reply.details)}
+    # Here and not when the turn is stored, by which time the system may have gone down.
+    if unanswered.update(reply=kept, due_at=due_at) and system == dialogue.system:
+        note_answer(dialogue)
 
 
-def _draft(pending: PendingReply, reply: Reply) -> Draft:
+def _described(error: Exception) -> str:
+    """The note of a failed chat, which begins with the cause."""
+    cause = error.cause if isinstance(error, FailedReply | NoAnswer) else None
+    model = reported(error.details).get("model") if isinstance(error, FailedReply) else None
+    note = f"{cause or type(error).__name__}: {error}" + (f" The model was {model}." if model else "")
+    return note.replace("\0", "")[:500]
+
+
+def _draft(pending: PendingReply, reply: Reply) -> SystemDraft:
     # The id follows from the position, so a system cannot answer twice.
-    return Draft(id=f"system:{pending.position}", text=reply.text[:MAX_TEXT], cells=reply.cells)
+    return SystemDraft(id=f"system:{pending.position}", text=reply.text, cells=reply.cells)
 
 
 def _queue(pending: PendingReply) -> None:
@@ -113,9 +127,12 @@ def _settle(stale: PendingReply) -> None:
         return
     pending.delete()
     if pending.reply:
-        draft = _draft(pending, Reply.model_validate(pending.reply))
-        say(dialogue.pk, Author.system(pending.position), draft, dialogue.revision.config)
-    else:
+        reply, author = Reply.model_validate(pending.reply), Author.system(pending.position)
+        say(dialogue.pk, author, _draft(pending, reply), dialogue.revision.config, reply.details)
+    elif not pending.claimed_at:
         # A system that was never asked is not to blame.
-        culprit, silence = (ASSISTANT, "it did not answer") if pending.claimed_at else ("", "no worker was free")
-        end_chat(dialogue.pk, Dialogue.Reason.SYSTEM_FAILED, culprit, note=pending.error or f"{silence} in time")
+        end_chat(dialogue.pk, Dialogue.Reason.SYSTEM_FAILED, "", note=pending.error or "no worker was free in time")
+    else:
+        note = pending.error or f"{Cause.TIMED_OUT}: it did not answer within reply_seconds."
+        end_chat(dialogue.pk, Dialogue.Reason.SYSTEM_FAILED, ASSISTANT, note=note)
+        (note_answer if note.startswith(ANSWERED) else note_no_answer)(dialogue)

@@ -1,5 +1,5 @@
 from collection.models.dataset import Dataset, DialogueSplit, Entry, Version
-from collection.models.dialogue import Dialogue, LateAnswer, PendingReply, Seat, Turn
+from collection.models.dialogue import Dialogue, LateAnswer, Outage, PendingReply, Seat, Turn
 from collection.models.domain import StoredDomain
 from collection.models.rating import Guess, Rating, Sitting
 from collection.models.review import Flag, Review
@@ -14,6 +14,7 @@ __all__ = [
     "Flag",
     "Guess",
     "LateAnswer",
+    "Outage",
     "PendingReply",
     "Picture",
     "Rating",

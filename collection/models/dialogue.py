@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from wozlab.crowd.models import Assignment, Revision, Study
 from wozlab.dialogue.conversation import DRIVER
+from wozlab.dialogue.failures import Cause
 from wozlab.dialogue.scenario import Scenario
 
 HUMAN = "human"
@@ -86,6 +87,12 @@ class Dialogue(models.Model):
         return self.state == self.State.OPEN
 
     @property
+    def failure(self) -> str:
+        """The cause of its system's failure, where that is known. The note of such an ending begins with it."""
+        cause = self.end_note.partition(":")[0]
+        return cause if self.end_reason == self.Reason.SYSTEM_FAILED and cause in list(Cause) else ""
+
+    @property
     def topic(self) -> str:
         return f"dialogue.{self.pk}"
 
@@ -147,3 +154,18 @@ class PendingReply(models.Model):
     reply = models.JSONField(null=True, blank=True)
     error = models.TextField(blank=True)
     due_at = models.DateTimeField(null=True, blank=True)
+
+
+class Outage(models.Model):
+    """The chats in a row in which a study's system gave no answer. After a few, its arm is held until it answers."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="outages")
+    system = models.CharField(max_length=100)
+    chats = models.JSONField(default=list)
+    """Their dialogues' primary keys."""
+    held_at = models.DateTimeField(null=True, blank=True)
+    checked_at = models.DateTimeField(null=True, blank=True)
+    """When the held arm's system was last asked."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "system"], name="one_outage_a_system")]

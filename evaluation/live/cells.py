@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from collection.live.outages import held_systems
 from collection.models import Dialogue, Seat
 from collection.models.dialogue import HUMAN
 from collection.scenarios import ScenarioKey, scenarios_seen
@@ -36,17 +37,25 @@ def free_cells(study: Study) -> list[Cell]:
     return sorted(places.keys() - taken, key=places.__getitem__)
 
 
+def held_cells(study: Study) -> int:
+    """How many free cells wait for a system that is down."""
+    if not (held := held_systems(study)):
+        return 0
+    return study.config.dialogues * len(held) - study.dialogues.filter(TAKEN, system__in=held).count()
+
+
 def human_cells_left(study: Study) -> int:
     config = study.config
     return config.dialogues - study.dialogues.filter(TAKEN, system=HUMAN).count() if HUMAN in config.systems else 0
 
 
 class Board:
-    """The free cells, and which of them these participants may drive."""
+    """The free cells of the arms that are not held, and which of them these participants may drive."""
 
     def __init__(self, study: Study, participant_ids: Iterable[int]) -> None:
         ids = list(participant_ids)
-        self.free, self._seen = free_cells(study), scenarios_seen(ids)
+        held, self._seen = held_systems(study), scenarios_seen(ids)
+        self.free = [cell for cell in free_cells(study) if cell.system not in held]
         played = [*Dialogue.COUNTED, Dialogue.State.WITHHELD]
         driven = Seat.objects.filter(assignment__participant__in=ids, role=DRIVER, dialogue__state__in=played)
         counts = Counter(driven.values_list("assignment__participant", flat=True))

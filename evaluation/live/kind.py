@@ -13,7 +13,7 @@ from collection.live.pairing import Match
 from collection.models import Dialogue, Rating
 from collection.models.dialogue import HUMAN
 from evaluation.live.arms import match_arms
-from evaluation.live.cells import FAILED, Board, human_cells_left
+from evaluation.live.cells import FAILED, Board, held_cells, human_cells_left
 from evaluation.live.config import LiveEvalConfig
 from evaluation.live.delays import reply_delay
 from evaluation.live.ratings import next_form
@@ -66,7 +66,7 @@ class LiveEval(Live):
         return Progress(target, counts["rated"], counts["counted"] - counts["rated"], abandoned, counts["withheld"])
 
     def has_room(self, study: Study, role: str, expected: list[str]) -> bool:
-        places = {DRIVER: self.progress(study).remaining, ASSISTANT: human_cells_left(study)}
+        places = {DRIVER: self.progress(study).remaining - held_cells(study), ASSISTANT: human_cells_left(study)}
         spare = {each: max(0, count - expected.count(each)) for each, count in places.items()}
         return sum(spare.values()) > expected.count("") and (not role or spare[role] > 0)
 

@@ -11,7 +11,7 @@ from collection.models import Dialogue, Seat, Turn
 from collection.withheld import usable
 from evaluation.live.ratings import item_name
 from evaluation.report.design import design_of
-from evaluation.report.records import Outcome, Ratings, Record
+from evaluation.report.records import Outcome, Ratings, Record, failure_reason
 from wozlab.crowd.models import Assignment, Study
 from wozlab.crowd.withholding import withholders
 from wozlab.dialogue.conversation import ASSISTANT, DRIVER
@@ -23,7 +23,7 @@ CAUSES = {
     Reason.SILENT: "the {role} fell silent",
     Reason.DISCONNECTED: "the {role} lost the connection",
     Reason.ABUSE: "the {role} reported abuse",
-    Reason.SYSTEM_FAILED: "the server could not ask the system",
+    Reason.SYSTEM_FAILED: "the system was down or could not be asked",
 }
 
 
@@ -80,7 +80,7 @@ def _outcome(dialogue: Dialogue, is_rated: bool) -> tuple[Outcome, str]:
     if dialogue.state == State.REJECTED:
         return Outcome.EXCLUDED if is_rated else Outcome.DROPPED, "the chat was rejected in review"
     if dialogue.end_reason == Reason.SYSTEM_FAILED and dialogue.ended_by == ASSISTANT:
-        return Outcome.FAILED, "the system failed or timed out"
+        return Outcome.FAILED, failure_reason(dialogue.failure)
     if dialogue.end_reason == Reason.SILENT and dialogue.end_note == UNRATED:
         return Outcome.EXCLUDED if is_rated else Outcome.DROPPED, UNRATED
     cause = CAUSES.get(Reason(dialogue.end_reason), dialogue.end_reason) if dialogue.end_reason else "abandoned"

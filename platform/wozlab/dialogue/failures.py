@@ -17,6 +17,10 @@ class Cause(StrEnum):
     TIMED_OUT = "timed out"
 
 
+ANSWERED = (Cause.CUT_OFF, Cause.BLANK, Cause.REFUSED, Cause.FILTERED)
+"""The causes of a `FailedReply`, which show that the system is up."""
+
+
 class FailedReply(InputError):
     """The system answered, but with nothing that may be rated or scored as its reply. That is its result."""
 

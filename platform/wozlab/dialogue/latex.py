@@ -18,7 +18,7 @@ PAGE_WIDTH = 35
 COLUMN_GAP = 0.9
 LONGEST_WORD, LONGEST_PIECE = 8.5, 4
 """A wider word may be broken, into pieces of about this width."""
-MOST_LINES = 32
+MOST_LINES = 36
 MOST_WAITING_TABLES = 12
 
 _NAMED = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "|": "bar", "<": "less", ">": "greater"}
