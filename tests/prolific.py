@@ -8,12 +8,19 @@ from contextlib import suppress
 from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
+from random import Random
 from urllib.parse import parse_qsl, urlsplit
 
 TOKEN = "mock-token-5e3c7e7"
 STUDY_ID = "5" * 24
 PAGE = 20
+TROUBLE = {"error": "trouble"}
+PUBLISHED = {}
+"""What a researcher has entered for a study on Prolific: its URL and codes. `publish` fills it in."""
 ROUTES = {
+    "terms": ("GET", r"studies/(\w+)/"),
+    "cost": ("GET", r"studies/(\w+)/cost/"),
+    "approve_all": ("POST", r"submissions/bulk-approve/"),
     "list": ("GET", r"submissions/"),
     "get": ("GET", r"submissions/(\w+)/"),
     "approve": ("POST", r"submissions/(\w+)/transition/"),
@@ -22,9 +29,15 @@ ROUTES = {
 }
 
 
+def publish(study_id, url, codes):
+    actions = [{"action": "MANUALLY_REVIEW"}]
+    listed = [{"code": code, "code_type": "OTHER", "actions": actions} for code in codes]
+    PUBLISHED[study_id] = {"id": study_id, "external_study_url": url, "completion_codes": listed}
+
+
 class MockProlific:
     """`faults[call]` lists what happens to the next such calls: a status to answer in place of acting, "lost" to act
-    and hang up, "500 after" to act and fail, or "ignored" to accept and do nothing.
+    and hang up, "500 after" or "429 after" to act and fail, or "ignored" to accept and do nothing.
     """
 
     def __init__(self):
@@ -38,6 +51,7 @@ class MockProlific:
         self.submissions, self.batches, self.queued = {}, {}, []
         self.faults, self.calls, self.received = defaultdict(list), Counter(), Counter()
         self.reward, self.cents_a_unit, self.links, self.prompt = 100, 100, True, True
+        self.currency, self.unapprovable = "GBP", set()
         self.watch = lambda moment: None
 
     def __enter__(self):
@@ -55,8 +69,14 @@ class MockProlific:
         """Start a submission, and return the parameters that Prolific puts in the link."""
         key, person = self.new_id(), self.new_id()
         self.submissions[key] = {"id": key, "participant": person, "study_id": study_id, "status": status}
-        self.submissions[key]["bonus_payments"] = []
+        self.submissions[key] |= {"bonus_payments": [], "completed_at": None, "return_requested": None}
         return {"PROLIFIC_PID": person, "STUDY_ID": study_id, "SESSION_ID": key}
+
+    def approve_by_hand(self, key):
+        """On the website, which also takes a submission that was returned, timed out or rejected."""
+        if self.submissions[key]["status"] != "APPROVED":
+            self.submissions[key]["status"] = "APPROVED"
+            self.received[key] += self.reward
 
     def run_payments(self):
         """Bonuses are paid in the background. Unless `prompt`, that is when a test calls this."""
@@ -86,15 +106,32 @@ class MockProlific:
         self.watch(f"before {name}")
         reply = getattr(self, f"_{name}")(*arguments, **fields)
         self.watch(f"after {name}")
-        return {"lost": None, "500 after": (500, {"error": "trouble"})}.get(fault, reply)
+        return {"lost": None, "500 after": (500, TROUBLE), "429 after": (429, TROUBLE)}.get(fault, reply)
 
-    def _list(self, study, page=1, page_size=PAGE):
+    def _terms(self, study):
+        return (200, PUBLISHED[study] | {"reward": self.reward}) if study in PUBLISHED else (404, {"error": "no study"})
+
+    def _cost(self, study):
+        def charges(cents):
+            amounts = {"rewards": cents, "fees": cents / 4, "tax": cents / 20}
+            return {name: {"amount": amount, "currency": self.currency} for name, amount in amounts.items()}
+
+        bonuses = sum(sum(row["bonus_payments"]) for row in self.submissions.values())
+        return 200, {"rewards": charges(self.received.total() - bonuses), "bonuses": charges(bonuses)}
+
+    def _list(self, study, page=1, page_size=PAGE, ordering=None):
         page, size = int(page), min(int(page_size), PAGE)
         rows = [row for row in self.submissions.values() if row["study_id"] == study]
+        if ordering != "started_at":
+            # No order is promised, so each page is cut from another.
+            Random(page).shuffle(rows)
         shown = rows[(page - 1) * size : page * size]
         if page > 1 and not shown:
             return 404, {"error": "invalid page"}
-        body = {"results": [{"id": r["id"], "participant_id": r["participant"], "status": r["status"]} for r in shown]}
+        fields = ("id", "status", "completed_at", "return_requested")
+        body = {
+            "results": [{key: row[key] for key in fields} | {"participant_id": row["participant"]} for row in shown]
+        }
         following = f"{self.url}submissions/?study={study}&page={page + 1}" if page * size < len(rows) else None
         return 200, body | ({"_links": {"next": {"href": following}}} if self.links else {})
 
@@ -105,10 +142,15 @@ class MockProlific:
         row = self.submissions[key]
         if action != "APPROVE" or row["status"] not in ("AWAITING REVIEW", "APPROVED"):
             return 400, {"error": f"cannot approve a submission that is {row['status']}"}
-        if row["status"] != "APPROVED":
-            row["status"] = "APPROVED"
-            self.received[key] += self.reward
+        if key in self.unapprovable:
+            return 400, {"error": f"submission {key} is under investigation"}
+        self.approve_by_hand(key)
         return 200, row
+
+    def _approve_all(self, submission_ids):
+        for key in submission_ids:
+            self._approve(key, "APPROVE")
+        return 200, "Bulk approve in progress"
 
     def _set_up(self, study_id, csv_bonuses):
         lines = [line.split(",") for line in csv_bonuses.splitlines()]

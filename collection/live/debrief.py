@@ -11,6 +11,8 @@ from collection.models import Dialogue, Seat
 from collection.turns import lock_dialogue
 from wozlab.crowd.assignments import close_assignment
 from wozlab.crowd.models import Assignment
+from wozlab.crowd.pay.late_work import complete
+from wozlab.crowd.studies import lock_study
 
 
 def question(label: Any, choices: Any, help_text: Any = "") -> forms.ChoiceField:
@@ -40,10 +42,11 @@ class DebriefForm(forms.Form):
     @transaction.atomic
     def save(self) -> None:
         """The first answers stand. They are taken after the deadline too."""
+        lock_study(self.assignment.study_id)
         unanswered = Dialogue.objects.filter(pk=self.seat.dialogue_id, goal_met=None)
         if unanswered.update(goal_met=self.cleaned_data["goal_met"] == "yes"):
             self.store_answers()
-            close_assignment(self.assignment, Assignment.Outcome.DONE)
+            complete(self.assignment)
 
     def store_answers(self) -> None:
         """Store the answers to a subclass's own questions."""

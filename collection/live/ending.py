@@ -11,9 +11,10 @@ from collection.models import Dialogue, PendingReply, Seat
 from collection.turns import lock_dialogue
 from wozlab.crowd.announcements import announce
 from wozlab.crowd.assignments import close_assignment, open_assignment
-from wozlab.crowd.journey import end_participation
+from wozlab.crowd.journey import affords_next, end_participation
 from wozlab.crowd.models import Alert, Assignment, Participant, Revision
 from wozlab.crowd.presence import FRESH
+from wozlab.crowd.studies import lock_study
 from wozlab.dialogue.conversation import DRIVER
 
 Reason, Outcome = Dialogue.Reason, Assignment.Outcome
@@ -27,7 +28,7 @@ class TooEarly(Exception):
 @transaction.atomic
 def end_chat(dialogue_id: int, reason: str, role: str, note: str = "") -> None:
     """`role` is the side that ended it, or that fell silent. The first ending stands."""
-    dialogue = lock_dialogue(dialogue_id)
+    dialogue = _lock_to_end(dialogue_id)
     if not dialogue.is_open:
         return
     if reason == Reason.FINISHED and dialogue.turn_count < dialogue.revision.config.min_turns:
@@ -46,6 +47,13 @@ def end_chat(dialogue_id: int, reason: str, role: str, note: str = "") -> None:
     announce(dialogue.topic, {"type": "changed"})
 
 
+def _lock_to_end(dialogue_id: int) -> Dialogue:
+    """A chat without turns sends someone back to wait, and reserving their pay takes the study's lock first."""
+    for study_id in Dialogue.objects.filter(pk=dialogue_id, turn_count=0).values_list("study", flat=True):
+        lock_study(study_id)
+    return lock_dialogue(dialogue_id)
+
+
 def _outcome(seat: Seat, dialogue: Dialogue) -> str:
     if dialogue.end_reason in COMPLETING:
         return Outcome.DONE
@@ -62,7 +70,11 @@ def _release(seat: Seat, dialogue: Dialogue) -> None:
     if outcome == Outcome.DONE and seat.role == DRIVER:
         open_assignment(participant, revision, Assignment.Work.DEBRIEF, revision.config.debrief_seconds)
     elif outcome == Outcome.NOBODY_CAME:
-        start_waiting(participant, revision)
+        study = lock_study(dialogue.study_id)
+        if affords_next(participant, study):
+            start_waiting(participant, study.revision)
+        else:
+            end_participation(participant, Participant.Ending.FULL)
     elif outcome == Outcome.BROKEN:
         end_participation(participant, Participant.Ending.BROKEN)
 
@@ -79,7 +91,7 @@ def end_overdue_chats() -> None:
     for dialogue_id in overdue.values_list("pk", flat=True):
         with transaction.atomic():
             # The turn may have arrived since the query above.
-            dialogue = lock_dialogue(dialogue_id)
+            dialogue = _lock_to_end(dialogue_id)
             if dialogue.deadline and dialogue.deadline <= now:
                 end_chat(dialogue_id, Reason.SILENT, dialogue.awaits)
     quiet = Assignment.objects.filter(outcome="", work=Assignment.Work.CHAT, seen_at__lt=now - FRESH)

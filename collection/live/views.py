@@ -11,6 +11,7 @@ from collection.briefing import seat_context, seat_of
 from collection.drafts import MAX_TEXT
 from collection.live.debrief import DebriefForm
 from collection.live.news import seconds_until
+from wozlab.crowd.journey import tasks_needed
 from wozlab.crowd.models import Assignment, Participant
 from wozlab.crowd.pages import participant_view, render_page
 
@@ -22,7 +23,10 @@ def _page_data(assignment: Assignment) -> dict[str, Any]:
 
 def waiting_page(request: HttpRequest, wait: Assignment) -> HttpResponse:
     seconds = seconds_until(wait.deadline.timestamp() if wait.deadline else None)
-    return render_page(request, wait.participant, "waiting", page_data=_page_data(wait), seconds_left=seconds)
+    needed = tasks_needed(wait.participant)
+    return render_page(
+        request, wait.participant, "waiting", page_data=_page_data(wait), seconds_left=seconds, needed=needed
+    )
 
 
 def chat_page(request: HttpRequest, chat: Assignment) -> HttpResponse:

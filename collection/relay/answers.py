@@ -14,7 +14,9 @@ from collection.voice.openings import Opening, is_opening
 from collection.voice.recordings import discard_recording
 from wozlab.crowd.assignments import close_assignment
 from wozlab.crowd.models import Assignment
-from wozlab.crowd.pay.ledger import credit_turn
+from wozlab.crowd.pay.late_work import credit_late
+from wozlab.crowd.pay.ledger import credit_turn, credit_work
+from wozlab.crowd.studies import lock_study
 from wozlab.dialogue.conversation import ASSISTANT, DRIVER
 
 Outcome, Reason = Assignment.Outcome, Dialogue.Reason
@@ -30,31 +32,45 @@ def answer(seat: Seat, draft: Draft, done: bool) -> bool:
     """Store a lease's first answer, and say whether it was late. `done` is the Driver saying that the task is."""
     # Worked out before the transaction, which on SQLite holds up every other writer.
     opening = Opening.of(seat, draft.text) if is_opening(seat) else None
-    return _answer(seat, draft, done, opening)
+    return not _answer_in_time(seat, draft, done, opening) and _answer_late(seat, draft, opening)
 
 
 @transaction.atomic
-def _answer(seat: Seat, draft: Draft, done: bool, opening: Opening | None) -> bool:
-    lease, dialogue = seat.assignment, lock_dialogue(seat.dialogue_id)
+def _answer_in_time(seat: Seat, draft: Draft, done: bool, opening: Opening | None) -> bool:
+    dialogue = lock_dialogue(seat.dialogue_id)
     recording = opening.take_recording() if opening else None
     # The sweep closes leases under the same lock, so an answer is either in time or late, never both.
-    if dialogue.is_open and dialogue.turn_count == seat.position and close_assignment(lease, Outcome.DONE):
-        author = Author.seated(seat, seat.position)
-        if recording and author.provenance == "person":
-            author = replace(author, provenance="transcribed")
-        extra = opening.apply(recording) if opening else None
-        _move_on(seat, submit_turn(seat.dialogue_id, author, draft, next_within=None, extra=extra).dialogue, done)
-        _credit(seat)
+    awaited = dialogue.is_open and dialogue.turn_count == seat.position
+    if not (awaited and close_assignment(seat.assignment, Outcome.DONE)):
         return False
+    author = Author.seated(seat, seat.position)
+    if recording and author.provenance == "person":
+        author = replace(author, provenance="transcribed")
+    extra = opening.apply(recording) if opening else None
+    _move_on(seat, submit_turn(seat.dialogue_id, author, draft, next_within=None, extra=extra).dialogue, done)
+    _credit(seat)
+    return True
+
+
+@transaction.atomic
+def _answer_late(seat: Seat, draft: Draft, opening: Opening | None) -> bool:
+    """A transaction of its own, because paying for it takes the study's lock, which comes before the dialogue's."""
+    lease = seat.assignment
+    lock_study(lease.study_id)
+    lock_dialogue(seat.dialogue_id)
     release(seat, Outcome.TIMED_OUT)
-    lease.refresh_from_db(fields=["outcome"])
+    lease.refresh_from_db(fields=["outcome", "work"])
     if lease.outcome != Outcome.TIMED_OUT:
         return False
     LateAnswer.objects.get_or_create(seat=seat, defaults={"draft": draft.model_dump(mode="json")})
-    _credit(seat)
-    if recording:
-        # This only credits it: the lease stays timed out.
-        close_assignment(lease, Outcome.DONE)
+
+    def credit() -> None:
+        _credit(seat)
+        credit_work(lease, Outcome.DONE)
+
+    credit_late(lease, credit)
+    lease.refresh_from_db(fields=["late"])
+    if opening:
         discard_recording(seat)
     return True
 

@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 
 from collection.config import DialogueConfig
 from collection.voice.config import SpokenConfig
-from wozlab.dialogue.conversation import Split
+from wozlab.crowd.pay.config import PayConfig
+from wozlab.dialogue.conversation import ASSISTANT, Split
 from wozlab.dialogue.document import Document
 
 
@@ -33,9 +34,16 @@ class RelayConfig(DialogueConfig):
         """The Assistant has the last word, so the number is even."""
         return self.max_turns - self.max_turns % 2
 
+    def rates(self, role: str = "") -> PayConfig:
+        spoken = ["per_recording"] if self.spoken.share and role != ASSISTANT else []
+        return self.pay.only("per_turn", "per_minute_waited", *spoken)
+
     def dearest_task(self) -> Decimal:
-        opening = self.pay.per_turn + (self.pay.per_recording if self.spoken.share else 0)
-        return max(super().dearest_task(), opening, self.pay.for_waiting(self.wait_seconds))
+        pay = self.rates()
+        return max(pay.per_turn + pay.per_recording, pay.for_waiting(self.wait_seconds))
+
+    def longest_wait(self, work: str) -> float:
+        return self.wait_seconds
 
     @model_validator(mode="after")
     def _something_to_open(self) -> Self:

@@ -1,5 +1,7 @@
 """A relay's pages: the turn, the wait for one, and the answer that came too late."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -13,7 +15,7 @@ from collection.relay.forms import read_draft, slots_of
 from collection.relay.waiting import look_again
 from collection.turns import turns_between
 from collection.voice.openings import is_opening, opening_context
-from wozlab.crowd.journey import start_next
+from wozlab.crowd.journey import start_next, tasks_needed
 from wozlab.crowd.models import Assignment, Participant
 from wozlab.crowd.pages import participant_view, render_page
 from wozlab.dialogue.conversation import ASSISTANT
@@ -26,7 +28,12 @@ LEASES = (Work.TURN, Work.RECORDING)
 
 def waiting_page(request: HttpRequest, wait: Assignment) -> HttpResponse:
     data = {"work": wait.work, "number": wait.number, "renew": f"{_address(wait)}renew/"}
-    return render_page(request, wait.participant, "relay/waiting", page_data=data, seconds_left=_seconds_left(wait))
+    context: dict[str, Any] = {
+        "page_data": data,
+        "seconds_left": _seconds_left(wait),
+        "needed": tasks_needed(wait.participant),
+    }
+    return render_page(request, wait.participant, "relay/waiting", **context)
 
 
 def turn_page(request: HttpRequest, seat: Seat, error: str = "") -> HttpResponse:
@@ -77,7 +84,10 @@ def turn(request: HttpRequest, participant: Participant, number: int) -> HttpRes
     except InputError as error:
         return turn_page(request, seat, str(error))
     if answers.answer(seat, draft, done="done" in request.POST):
-        return render_page(request, participant, "relay/late", text=draft.text)
+        paid = seat.assignment.late == Assignment.Late.PAID
+        return render_page(
+            request, participant, "relay/late", text=draft.text, paid=paid, needed=tasks_needed(participant)
+        )
     following = None if participant.ending else start_next(participant)
     if following and following.work == Work.TURN:
         # A redirect would cost every turn a second round trip. The page's script puts the right address in the bar.

@@ -12,6 +12,7 @@ from collection.review.screening import screen
 from collection.turns import lock_dialogue
 from wozlab.crowd.audit import record
 from wozlab.crowd.models import Assignment, Study
+from wozlab.crowd.pay.budget import within_budget
 from wozlab.crowd.pay.ledger import restore, reverse
 from wozlab.crowd.studies import lock_study
 from wozlab.dialogue.errors import InputError
@@ -33,7 +34,7 @@ def accept(dialogue: Dialogue, user: Any, seen: str = "") -> None:
 
 
 def reject(dialogue: Dialogue, user: Any, reason: str, at_fault: Collection[int], seen: str = "") -> None:
-    """Its place is refilled. The participants `at_fault` lose their pay for it, as far as that is unpaid."""
+    """Its place is refilled. The participants `at_fault` lose their pay for it."""
     _judge(dialogue, user, seen, Verdict.REJECTED, reason, at_fault)
 
 
@@ -42,16 +43,16 @@ def _judge(
 ) -> None:
     screen(Dialogue.objects.filter(pk=dialogue.pk))
     with transaction.atomic():
-        lock_study(dialogue.study_id)
+        study = lock_study(dialogue.study_id)
         dialogue = lock_dialogue(dialogue.pk)
         review = _review_as_seen(dialogue, seen)
         work = list(Assignment.objects.filter(seat__dialogue=dialogue).select_related("participant"))
-        if dialogue.state == State.REJECTED:
-            restore(work, "The rejection was changed in review.")
         _set_state(dialogue, State.REJECTED if verdict == Verdict.REJECTED else State.COMPLETE)
         unpaid = [assignment for assignment in work if assignment.participant_id in at_fault]
-        if unpaid:
-            reverse(unpaid, reason)
+        reverse(unpaid, reason)
+        if cleared := [assignment for assignment in work if assignment.rejected and assignment not in unpaid]:
+            with within_budget(study):
+                restore(cleared, "The rejection was changed in review.")
         review.verdict, review.reason = verdict, reason
         review.reviewer, review.judged_at = user.get_username(), timezone.now()
         review.save()

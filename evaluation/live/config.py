@@ -13,6 +13,7 @@ class LiveEvalConfig(LiveConfig):
     fixed: ClassVar[tuple[str, ...]] = ("seed", "domains", "answerable", "systems", "dialogues", "criteria", "scale")
     slot_form: ClassVar[bool] = False
     blind: ClassVar[bool] = True
+    rates_after_a_chat: ClassVar[tuple[str, ...]] = ("per_debrief", "per_rating")
 
     systems: list[str] = Field(["rule-based", HUMAN], min_length=1, max_length=12)
     dialogues: int = Field(120, ge=1, le=10_000)

@@ -1,5 +1,6 @@
 """The two pages after a chat. The guess comes second, so that it cannot colour the ratings."""
 
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -9,7 +10,10 @@ from collection.live.debrief import DebriefForm, question
 from collection.models import Rating
 from collection.models.rating import Guess
 from collection.turns import lock_dialogue
-from wozlab.crowd.models import Assignment
+from wozlab.crowd.models import Assignment, LedgerLine
+from wozlab.crowd.pay.late_work import credit_late
+from wozlab.crowd.pay.ledger import credit_item
+from wozlab.crowd.studies import lock_study
 
 
 def item_name(domain: str, index: int) -> str:
@@ -27,6 +31,7 @@ class RatingForm(DebriefForm):
     @transaction.atomic
     def save(self) -> None:
         """The first answers stand."""
+        lock_study(self.assignment.study_id)
         dialogue = lock_dialogue(self.seat.dialogue_id)
         if dialogue.ratings.exists():
             return
@@ -43,6 +48,12 @@ class RatingForm(DebriefForm):
             )
             for criterion, score in self.cleaned_data.items()
         )
+        credit = partial(credit_item, self.assignment, LedgerLine.Item.RATING)
+        self.assignment.refresh_from_db(fields=["outcome"])
+        if self.assignment.outcome == Assignment.Outcome.TIMED_OUT:
+            credit_late(self.assignment, credit)
+        else:
+            credit()
 
 
 class GuessForm(DebriefForm):

@@ -9,6 +9,7 @@ from collection.models.dialogue import HUMAN
 from evaluation.criteria import Criteria, Scale, built_in
 from modeling.systems import NAME
 from wozlab.crowd.config import StudyConfig
+from wozlab.crowd.pay.config import PayConfig
 from wozlab.dialogue.conversation import Split
 
 SAMPLE = ("dataset", "split", "dialogues", "seed", "systems", "predictions")
@@ -44,6 +45,9 @@ class StaticEvalConfig(StudyConfig):
     @property
     def most_per_rater(self) -> int:
         return max(1, min(self.max_tasks, int(self.max_share * self.dialogues * self.raters)))
+
+    def rates(self, role: str = "") -> PayConfig:
+        return self.pay.only("per_rating")
 
     def dearest_task(self) -> Decimal:
         return self.pay.per_rating

@@ -12,8 +12,7 @@ from collection.models import Rating
 from collection.models.rating import Sitting
 from evaluation.static_replies.items import Item
 from evaluation.static_replies.sittings import places_taken
-from wozlab.crowd.assignments import close_assignment
-from wozlab.crowd.models import Assignment
+from wozlab.crowd.pay.late_work import complete
 from wozlab.crowd.studies import lock_study
 
 
@@ -46,7 +45,7 @@ class RepliesForm(forms.Form):
         """The first answers stand. Late ones are paid for, and count unless the place has gone to someone else."""
         sitting, assignment = self.sitting, self.sitting.assignment
         study = lock_study(assignment.study_id)
-        on_time = close_assignment(assignment, Assignment.Outcome.DONE)
+        on_time = complete(assignment)
         counts = places_taken(study)[sitting.item] < study.config.raters or on_time
         scores = [
             (reply.systems, field.name[2:], int(self.cleaned_data[field.name]))

@@ -4,24 +4,28 @@ from datetime import timedelta
 
 from django.db.models import F
 
-from tests.prolific import STUDY_ID
+from tests.prolific import STUDY_ID, publish
 from tests.studies import open_study
 from wozlab.crowd.admission import admit
 from wozlab.crowd.assignments import close_assignment, open_assignment
 from wozlab.crowd.journey import end_participation
-from wozlab.crowd.models import Batch
+from wozlab.crowd.models import Batch, Participant
 from wozlab.crowd.pay.accounts import account_of
 from wozlab.crowd.pay.ledger import credit_turn
 from wozlab.crowd.pay.plans import intend, plan_payment
 from wozlab.crowd.pay.tending import tend_study
 from wozlab.crowd.recruiting.syncing import sync
+from wozlab.crowd.recruiting.table import recruiter_of
 
 PAY = {"base": "1.00", "per_turn": "0.35"}
 RECRUITER = {"name": "prolific", "study_id": STUDY_ID}
 
 
 def prolific_study(**settings):
-    return open_study(**{"recruiter": RECRUITER, "pay": PAY} | settings)
+    study = open_study(**{"recruiter": RECRUITER, "pay": PAY} | settings)
+    recruiter = recruiter_of(study)
+    publish(STUDY_ID, recruiter.link(), map(recruiter.code, Participant.Exit.values))
+    return study
 
 
 def arrive(study, prolific):

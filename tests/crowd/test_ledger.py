@@ -73,7 +73,7 @@ def test_waiting_is_paid_for_as_long_as_someone_was_there(present, cents):
     assert figures(worker.participant)[0] == cents
 
 
-def test_rejection_appends_a_reversal_of_unpaid_lines_only_and_can_be_undone():
+def test_rejection_appends_reversals_takes_no_money_back_and_can_be_undone():
     study = open_study(pay={"per_turn": "0.35"})
     person = Worker(study).participant
     paid = write_turns(person, 2)
@@ -81,7 +81,7 @@ def test_rejection_appends_a_reversal_of_unpaid_lines_only_and_can_be_undone():
     leases, before = paid + write_turns(person, 1), list(LedgerLine.objects.order_by("pk").values())
     reverse(leases, "nonsense"), reverse(leases, "nonsense")
     lines = list(LedgerLine.objects.order_by("pk").values())
-    assert lines[:3] == before and [line["cents"] for line in lines[3:]] == [-35]
+    assert lines[:3] == before and [line["cents"] for line in lines[3:]] == [-35] * 3
     assert figures(person) == (70, 70, 0, 0)
     restore(leases, "a mistake"), restore(leases, "a mistake")
     assert figures(person) == (105, 70, 0, 35)

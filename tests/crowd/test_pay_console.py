@@ -50,7 +50,7 @@ def test_costs_forecast_and_the_warning_below_the_floor(study, admin_client, mon
         assert ("below Prolific’s floor" in page.content.decode()) is warned
 
 
-def test_reviewers_read_but_get_no_link_code_or_id_and_cannot_pay(study, client, django_user_model):
+def test_reviewers_get_no_link_code_or_id_and_no_pay_tab(study, client, django_user_model):
     user, address = django_user_model.objects.create_user("reviewer"), f"/console/studies/{study.name}/"
     client.force_login(user)
     assert client.get(f"{address}pay/").status_code == client.get(f"{address}recruiting/").status_code == 404
@@ -61,7 +61,8 @@ def test_reviewers_read_but_get_no_link_code_or_id_and_cannot_pay(study, client,
         pages = "".join(client.get(f"{address}{tab}/").content.decode() for tab in ("pay", "recruiting"))
         return [secret in pages for secret in secrets]
 
-    assert not any(shown()) and client.get(f"{address}pay/preview/").status_code == 404
+    assert not any(shown()) and client.get(f"{address}recruiting/").status_code == 200
+    assert client.get(f"{address}pay/").status_code == client.get(f"{address}pay/preview/").status_code == 404
     for action in "pay/send", "pay/sync", "pay/1/settle", "recruiting/answers":
         assert client.post(f"{address}{action}/").status_code == 404
     study.owners.add(user)

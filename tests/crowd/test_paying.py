@@ -2,12 +2,14 @@ import logging
 
 import pytest
 
-from tests.crowd.earners import PAY, age_batches, figures, finisher, pay, prolific_study, states, write_turns
+from tests.crowd.earners import PAY, age_batches, arrive, figures, finisher, pay, prolific_study, states, write_turns
 from tests.prolific import TOKEN
 from tests.studies import Worker, open_study
 from wozlab.crowd.journey import end_participation
 from wozlab.crowd.models import Assignment, AuditEntry, LedgerLine, Participant
+from wozlab.crowd.pay.accounts import account_of
 from wozlab.crowd.pay.batches import advice, list_of, settle
+from wozlab.crowd.pay.decisions import decide
 from wozlab.crowd.pay.plans import intend, plan_payment
 from wozlab.crowd.recruiting.syncing import sync
 from wozlab.crowd.tasks import tend
@@ -44,17 +46,30 @@ def test_a_bonus_that_was_accepted_and_never_arrives_falls_into_doubt(study, pro
     assert states(study) == ["paid", "in_doubt"] and prolific.calls["pay"] == 1
 
 
-def test_a_failed_approval_is_not_recorded_as_paid(study, prolific):
-    refused, approved = finisher(study, prolific, 1), finisher(study, prolific, 1)
-    prolific.faults["approve"] = [400]
+def test_a_refused_approval_keeps_its_reason_raises_an_alert_and_holds_the_bonus(study, prolific):
+    refused, approved = finisher(study, prolific), finisher(study, prolific)
+    prolific.unapprovable.add(refused.submission_id)
+    pay(study), pay(study)
+    assert [figures(refused), figures(approved)] == [(140, 0, 0, 140), (140, 140, 0, 0)]
+    assert prolific.calls["approve"] == 1 and prolific.received == {approved.submission_id: 140}
+    for words in study.batches.get(kind="approval").note, study.alerts.get().message, account_of(refused).question:
+        assert f"submission {refused} is under investigation" in words
+    prolific.unapprovable.clear(), decide(refused, "full"), pay(study)
+    assert prolific.received[refused.submission_id] == 140
+
+
+@pytest.mark.parametrize("fault, singly", [(None, 0), ("ignored", 3), (400, 3)])
+def test_approvals_go_in_bulk_and_singly_only_for_whoever_that_leaves_out(study, prolific, fault, singly):
+    people = [finisher(study, prolific, 1) for _ in range(3)]
+    prolific.faults["approve_all"] = [fault]
     pay(study)
-    assert [figures(refused), figures(approved)] == [(100, 0, 0, 100), (100, 100, 0, 0)]
-    assert refused.pseudonym in study.batches.get().note
+    assert prolific.received == {person.submission_id: 100 for person in people}
+    assert (prolific.calls["approve_all"], prolific.calls["approve"]) == (1, singly)
 
 
 def test_harmless_calls_are_repeated_until_they_are_answered(study, prolific):
     person = finisher(study, prolific)
-    prolific.faults |= {"approve": ["lost", 429], "set_up": ["lost"] + [503] * 5}
+    prolific.faults |= {"approve_all": ["lost", 429], "set_up": ["lost"] + [503] * 5}
     pay(study)
     assert states(study) == ["paid", "intended"]
     tend()
@@ -76,11 +91,40 @@ def test_an_unknown_outcome_stops_for_a_person(study, prolific, fault, moved):
 
 
 @pytest.mark.parametrize("status", [400, 429])
-def test_a_refused_pay_call_is_not_retried_and_is_owed_again(study, prolific, status):
+def test_a_refused_pay_call_is_owed_again_only_when_prolific_has_had_time_to_show_nothing(study, prolific, status):
     person = finisher(study, prolific)
     prolific.faults["pay"] = [status]
     pay(study), tend()
+    assert figures(person) == (140, 100, 40, 0) and states(study) == ["paid", "refused"]
+    age_batches(), tend()
     assert prolific.calls["pay"] == 1 and figures(person) == (140, 100, 0, 40)
+
+
+@pytest.mark.parametrize("hasty_owner", [False, True])
+def test_a_pay_call_that_is_refused_and_pays_all_the_same_is_not_paid_again(study, prolific, hasty_owner):
+    person, prolific.prompt = finisher(study, prolific), False
+    prolific.faults["pay"] = ["429 after"]
+    pay(study), tend()
+    if hasty_owner:
+        settle(study, study.batches.get(state="refused").pk, paid=False)
+    prolific.run_payments(), tend(), pay(study)
+    assert prolific.calls["pay"] == 1 and figures(person) == (140, 140, 0, 0)
+
+
+def test_a_bonus_given_by_hand_on_prolific_counts_as_received(study, prolific):
+    person = finisher(study, prolific)
+    prolific.queued.append((person.submission_id, 25)), prolific.run_payments()
+    pay(study)
+    assert prolific.received == {person.submission_id: 140} and figures(person) == (140, 140, 0, 0)
+
+
+def test_what_ceases_to_be_due_while_a_batch_waits_is_not_sent(study, prolific):
+    person = arrive(study, prolific)
+    write_turns(person, 4)
+    prolific.submissions[person.submission_id]["status"] = "RETURNED"
+    sync(study), intend(study, plan_payment(study))
+    prolific.approve_by_hand(person.submission_id), tend()
+    assert prolific.received == {person.submission_id: 140} and figures(person) == (140, 140, 0, 0)
 
 
 def test_an_old_intention_is_not_carried_out_unwatched(study, prolific):
@@ -133,11 +177,11 @@ def test_lists_are_in_the_form_that_prolific_takes_and_count_once_marked(study, 
     assert figures(person) == (140, 140, 0, 0)
 
 
-def test_a_links_list_keeps_ids_as_text_and_leaves_out_simulated_workers():
+def test_a_links_list_holds_exact_ids_and_leaves_out_simulated_workers():
     study = open_study(pay=PAY)
     for worker in Worker(study, "=1+1,9"), Worker(study, rehearsal=study.rehearsal_key):
         write_turns(worker.participant, 4), end_participation(worker.participant, "finished")
-    assert list(map(list_of, intend(study, plan_payment(study)))) == ['"\'=1+1,9",1.00\n', '"\'=1+1,9",0.40\n']
+    assert list(map(list_of, intend(study, plan_payment(study)))) == ['"=1+1,9",1.00\n', '"=1+1,9",0.40\n']
 
 
 def test_the_token_appears_in_no_log_page_or_row(study, prolific, admin_client, caplog):

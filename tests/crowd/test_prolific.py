@@ -5,7 +5,7 @@ import pytest
 from django.conf import settings
 from django.test import Client
 
-from tests.crowd.earners import RECRUITER, arrive, figures, finisher, pay, prolific_study, write_turns
+from tests.crowd.earners import PAY, RECRUITER, arrive, figures, finisher, pay, prolific_study, write_turns
 from tests.prolific import STUDY_ID, TOKEN
 from tests.studies import Worker, pass_time, study_file
 from wozlab.crowd.journey import end_participation
@@ -36,7 +36,7 @@ def test_tests_have_neither_a_token_nor_an_address_without_the_mock(monkeypatch)
 def test_an_arrival_is_checked_once_and_resumes_without_prolific(prolific):
     study, link = prolific_study(), prolific.enrol()
     first = Worker(study, **link)
-    assert Worker(study, **link).link == first.link and prolific.calls == {"get": 1}
+    assert Worker(study, **link).link == first.link and prolific.calls == {"get": 1, "terms": 1, "cost": 1}
     assert (first.participant.recruiter_id, first.participant.status) == (link["PROLIFIC_PID"], "ACTIVE")
 
 
@@ -65,9 +65,10 @@ def test_knowing_one_of_someones_ids_does_not_open_their_session(prolific, monke
     assert "could not find" in page_at(study, link | {"PROLIFIC_PID": "f" * 24})
 
 
-def test_while_prolific_is_down_arrivals_are_asked_to_reload_and_the_researcher_is_told(prolific):
+@pytest.mark.parametrize("call", ["get", "terms"])
+def test_while_prolific_is_down_arrivals_are_asked_to_reload_and_the_researcher_is_told(prolific, call):
     study, link = prolific_study(), prolific.enrol()
-    prolific.faults["get"] = [503, 503]
+    prolific.faults[call] = [503, 503]
     assert "reload this page" in page_at(study, link)
     assert "turned away" in study.alerts.get().message and TOKEN not in study.alerts.get().message
     assert Worker(study, **link).link
@@ -82,11 +83,9 @@ def test_simulated_workers_need_no_submission_and_get_no_real_code(prolific):
 
 
 def test_each_way_out_has_its_own_code_and_leads_back_to_prolific(prolific):
-    study = prolific_study()
+    other, study = prolific_study(), prolific_study()
     codes = {way: recruiter_of(study).code(way) for way in Participant.Exit.values}
-    assert (
-        len(set(codes.values())) == len(codes) and recruiter_of(prolific_study()).code("finished") != codes["finished"]
-    )
+    assert len(set(codes.values())) == len(codes) and recruiter_of(other).code("finished") != codes["finished"]
     unwilling, lonely, done = (Worker(study, **prolific.enrol()) for _ in range(3))
     unwilling.consent("no"), lonely.start().post("finish")
     write_turns(done.consent().participant, 1), done.post("finish")
@@ -136,15 +135,21 @@ def test_a_submission_by_someone_who_never_came_raises_an_alert(prolific):
 def test_every_pair_of_exit_and_status_has_an_outcome(prolific):
     study = prolific_study()
     person = finisher(study, prolific)
+    held, beyond, whole, approve = (0, 0), (0, 40), (0, 140), (100, 40)
+    # For someone who has not left, one who left without the base reward, and one who earned it.
+    outcomes = {
+        "": (beyond, whole, approve),
+        "AWAITING REVIEW": (held, held, approve),
+        **dict.fromkeys(["RESERVED", "ACTIVE", "APPROVED"], (beyond, beyond, beyond)),
+        **dict.fromkeys(["RETURNED", "TIMED-OUT"], (whole, whole, held)),
+        **dict.fromkeys(["REJECTED", "SCREENED OUT", "PARTIALLY APPROVED", "UNKNOWN"], (held, held, held)),
+    }
     for way in ["", *Participant.Exit.values]:
         for status in ["", *Participant.Status.values]:
             study.participants.update(exit=way, status=status)
-            plan, deserved = plan_payment(study), way in ("finished", "partner_left")
-            no_base = status in ("RETURNED", "TIMED-OUT", "REJECTED", "SCREENED OUT") or (
-                way and not deserved and not status
-            )
-            assert bool(plan.approvals) is (deserved and status in ("", "AWAITING REVIEW")), (way, status)
-            assert plan.bonuses == {person.pseudonym: 140 if no_base else 40}, (way, status)
+            plan, expected = plan_payment(study), outcomes[status][bool(way) + (way in ("finished", "partner_left"))]
+            assert (sum(plan.approvals.values()), sum(plan.bonuses.values())) == expected, (way, status)
+            assert bool(account_of(person).question) is (expected == held)
 
 
 def test_someone_asked_to_return_who_submits_is_not_approved_and_is_paid_once_they_return(prolific):
@@ -171,7 +176,7 @@ def test_someone_who_walks_away_can_be_paid_after_a_day_without_a_token(prolific
 def test_the_study_id_can_be_added_later_but_not_changed_under_people(prolific):
     study, link = prolific_study(recruiter="prolific"), prolific.enrol()
     assert "not ready" in page_at(study, link)
-    revise_study(study_file(name=study.name, recruiter=RECRUITER))
+    revise_study(study_file(name=study.name, recruiter=RECRUITER, pay=PAY))
     assert Worker(study, **link).link
     with pytest.raises(InputError, match="cannot change once people have joined"):
         revise_study(study_file(name=study.name, recruiter=RECRUITER | {"study_id": "6" * 24}))

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from wozlab.crowd.erased_ids import id_digest, with_id
 from wozlab.crowd.models import Assignment, Participant, Study
 from wozlab.crowd.pay.budget import PLACE_HELD, reserve
 from wozlab.crowd.pay.config import to_cents
@@ -23,8 +24,10 @@ def admit(
     study = lock_study(study_id)
     if known := find_known(study, recruiter_id, submission_id):
         return known
+    if recruiter_id and study.participants.filter(erased_id_digest=id_digest(study.code_key, recruiter_id)).exists():
+        raise Refused("erased")
     check_admits(study, role)
-    if recruiter_id and Participant.objects.filter(recruiter_id=recruiter_id, blocked=True).exists():
+    if recruiter_id and with_id(Participant.objects.filter(blocked=True), recruiter_id).exists():
         raise Refused("blocked")
     if not simulated and _is_excluded(study, recruiter_id):
         raise Refused("excluded")
@@ -53,8 +56,8 @@ def find_known(study: Study, recruiter_id: str, submission_id: str) -> Participa
 def _is_excluded(study: Study, recruiter_id: str) -> bool:
     if not recruiter_id or not study.config.exclude:
         return False
-    theirs = Assignment.objects.filter(participant__recruiter_id=recruiter_id, work__in=Assignment.TASKS)
-    return theirs.filter(study__name__in=study.config.exclude).exists()
+    there = with_id(Participant.objects.filter(study__name__in=study.config.exclude), recruiter_id)
+    return there.filter(assignments__work__in=Assignment.TASKS).exists()
 
 
 def check_admits(study: Study, role: str) -> None:

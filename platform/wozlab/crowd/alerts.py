@@ -3,7 +3,8 @@
 from wozlab.crowd.models import Study
 
 
-def alert(study: Study, message: str) -> None:
-    """Says nothing that is already showing."""
-    if not study.alerts.filter(message=message, dismissed=False).exists():
+def alert(study: Study, message: str, once: bool = False) -> None:
+    """Says nothing that is already showing. With `once`, nothing that has been dismissed either."""
+    said = study.alerts.filter(message=message)
+    if not (said if once else said.filter(dismissed=False)).exists():
         study.alerts.create(message=message)

@@ -42,12 +42,9 @@ def draft_assignment(
 
 @transaction.atomic(savepoint=False)
 def close_assignment(assignment: Assignment, outcome: str) -> bool:
-    """Whether this call closed it. Of two that race, exactly one does. Work that is done too late is still credited."""
+    """Whether this call closed it. Of two that race, exactly one does."""
     now = timezone.now()
-    stored = Assignment.objects.filter(pk=assignment.pk)
-    if not stored.filter(outcome="").update(outcome=outcome, closed_at=now):
-        if outcome == Outcome.DONE and stored.filter(outcome=Outcome.TIMED_OUT).exists():
-            credit_work(assignment, outcome)
+    if not Assignment.objects.filter(pk=assignment.pk, outcome="").update(outcome=outcome, closed_at=now):
         return False
     assignment.outcome, assignment.closed_at = outcome, now
     credit_work(assignment, outcome)
@@ -76,13 +73,14 @@ def current_assignment(participant: Participant) -> Assignment | None:
 
 def tasks_credited(participant: Participant) -> int:
     """Those that count toward `min_tasks`, and that the participant is shown."""
-    return sum(count for outcome, count in _tasks_by_outcome(participant.pk) if outcome in PAID_OUTCOMES)
+    tasks = _tasks_by_outcome(participant.pk)
+    return sum(count for outcome, late, count in tasks if outcome in PAID_OUTCOMES or late == Assignment.Late.PAID)
 
 
 def tasks_done(participant: Participant) -> int:
     """Those that count toward `max_tasks`, which includes any that they let lapse."""
     uncounted = ["", Outcome.NOBODY_CAME, Outcome.SKIPPED]
-    return sum(count for outcome, count in _tasks_by_outcome(participant.pk) if outcome not in uncounted)
+    return sum(count for outcome, _, count in _tasks_by_outcome(participant.pk) if outcome not in uncounted)
 
 
 @compiled
@@ -99,4 +97,4 @@ def _last_number(participant_id: int) -> QuerySet[Assignment, int]:
 @compiled
 def _tasks_by_outcome(participant_id: int) -> QuerySet[Assignment, Any]:
     tasks = Assignment.objects.filter(participant=participant_id, work__in=Assignment.TASKS)
-    return tasks.values_list("outcome").annotate(Count("pk"))
+    return tasks.values_list("outcome", "late").annotate(Count("pk"))

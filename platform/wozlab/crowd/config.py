@@ -57,9 +57,17 @@ class StudyConfig(Document):
     quiz: QuizConfig | None = None
     questionnaire: Questionnaire = []
 
+    def rates(self, role: str = "") -> PayConfig:
+        """The rates that someone can earn in this kind of study, in one role or in any. The others are zero."""
+        raise NotImplementedError
+
     def dearest_task(self) -> Decimal:
         """The most that one task can earn, with its waiting and its questions. The budget reserves this much."""
-        return max(self.pay.per_turn, self.pay.per_rating, self.pay.per_recording)
+        raise NotImplementedError
+
+    def longest_wait(self, work: str) -> float:
+        """The seconds of one assignment that can be paid as waiting, however far an outage moves its deadline."""
+        return 0
 
     @field_validator("language")
     @classmethod

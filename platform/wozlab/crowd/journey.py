@@ -3,11 +3,11 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from wozlab.crowd.alerts import alert
-from wozlab.crowd.assignments import close_assignment, current_assignment, tasks_done
+from wozlab.crowd.assignments import close_assignment, current_assignment, tasks_credited, tasks_done
 from wozlab.crowd.compiled import compiled
 from wozlab.crowd.models import Assignment, Participant, Study
 from wozlab.crowd.pay.budget import EXHAUSTED, reserve
@@ -15,20 +15,31 @@ from wozlab.crowd.pay.standing import WITH_BASE
 from wozlab.crowd.questions.quiz import quiz_due
 from wozlab.crowd.studies import lock_study
 
-Ending, Exit, Outcome = Participant.Ending, Participant.Exit, Assignment.Outcome
+Ending, Exit, Late, Outcome = Participant.Ending, Participant.Exit, Assignment.Late, Assignment.Outcome
+Decision = Participant.Decision
 RETURNABLE = (Ending.FINISHED, Ending.NOBODY_CAME, Ending.PARTNER_LEFT, Ending.TIMED_OUT, Ending.BROKEN)
 
 
-def end_participation(participant: Participant, ending: str) -> None:
-    # Someone who came back for more keeps the base reward that they had.
-    way_out = participant.exit if participant.exit in WITH_BASE else _exit(participant, ending)
+def end_participation(participant: Participant, ending: str, ran_out: bool = False) -> None:
+    """`ran_out` says that someone who chose to stop had no more work to choose."""
+    way_out = _exit(participant, ending, ran_out)
     staying = Participant.objects.filter(pk=participant.pk, ending="")
     if staying.update(ending=ending, exit=way_out, ended_at=timezone.now()):
         participant.ending, participant.exit = ending, way_out
 
 
-def _exit(participant: Participant, ending: str) -> str:
+def count_late_work(participant_id: int) -> None:
+    """Give someone who has left the way out that their work, late answers included, has earned."""
+    participant = Participant.objects.get(pk=participant_id)
+    if participant.ending and (way_out := _exit(participant, participant.ending)) in WITH_BASE:
+        Participant.objects.filter(pk=participant_id).update(exit=way_out)
+
+
+def _exit(participant: Participant, ending: str, ran_out: bool = False) -> str:
     """Whoever began the work gets the base reward, unless it was their own doing that they did too little."""
+    if participant.exit in WITH_BASE:
+        # Someone who came back for more keeps the base reward that they had.
+        return participant.exit
     if ending in (Ending.NO_CONSENT, Ending.FAILED_ONBOARDING):
         return ending
     outcomes = _task_outcomes(participant)
@@ -37,20 +48,47 @@ def _exit(participant: Participant, ending: str) -> str:
     if not done + cut_short:
         idle = ending == Ending.BLOCKED or set(outcomes) - {Outcome.NOBODY_CAME}
         return Exit.STOPPED_EARLY if idle else Exit.NOBODY_CAME
-    by_choice = ending in (Ending.FINISHED, Ending.CAPPED, Ending.TIMED_OUT, Ending.BLOCKED)
+    by_choice = not ran_out and ending in (Ending.FINISHED, Ending.CAPPED, Ending.TIMED_OUT, Ending.BLOCKED)
     if by_choice and done + cut_short < participant.study.config.min_tasks:
         return Exit.STOPPED_EARLY
     return Exit.FINISHED if done else Exit.PARTNER_LEFT
 
 
 def _task_outcomes(participant: Participant) -> list[str]:
-    tasks = participant.assignments.filter(work__in=Assignment.TASKS)
-    return list(tasks.order_by("number").values_list("outcome", flat=True))
+    """In order. A late answer that was paid counts as done."""
+    tasks = participant.assignments.filter(work__in=Assignment.TASKS).order_by("number")
+    return [Outcome.DONE if late == Late.PAID else outcome for outcome, late in tasks.values_list("outcome", "late")]
+
+
+def work_ran_out(participant: Participant) -> bool:
+    """Whether someone who is short of `min_tasks` has waited in vain since their last task, or could get no other."""
+    if not 0 < tasks_credited(participant) < participant.study.config.min_tasks or participant.blocked:
+        return False
+    vain_wait = Q(work=Assignment.Work.WAIT, outcome=Outcome.NOBODY_CAME)
+    task = Q(work__in=Assignment.TASKS) & ~Q(outcome__in=[Outcome.NOBODY_CAME, Outcome.LEFT])
+    if participant.assignments.filter(vain_wait | task).latest("number").work == Assignment.Work.WAIT:
+        return True
+    return not current_assignment(participant) and not _would_get_work(participant)
+
+
+@transaction.atomic
+def _would_get_work(participant: Participant) -> bool:
+    """Only the study's kind knows, so it is asked for an assignment, which is then rolled back."""
+    study = participant.study = lock_study(participant.study_id)
+    found = current_assignment(participant) or (study.state == Study.State.OPEN and _assign(participant, study))
+    transaction.set_rollback(True)
+    return bool(found)
+
+
+def tasks_needed(participant: Participant) -> int:
+    """How many tasks they must have done to get the base reward if they stop now."""
+    return 0 if not participant.base_cents or work_ran_out(participant) else participant.study.config.min_tasks
 
 
 def obstacle(participant: Participant, study: Study) -> str:
     """The ending that stands between this participant and more work, if any."""
-    if participant.blocked:
+    # More work would earn nothing, or no base reward, for someone whose pay an owner has cut.
+    if participant.blocked or participant.decision in (Decision.WORK, Decision.NOTHING):
         return Ending.BLOCKED
     if tasks_done(participant) >= study.config.max_tasks:
         return Ending.CAPPED
@@ -68,17 +106,19 @@ def start_next(participant: Participant) -> Assignment | None:
     """Give the participant their next assignment, or end their participation if there will be none."""
     study = participant.study = lock_study(participant.study_id)
     [standing] = _standing(participant.pk)
-    participant.ending, participant.exit, participant.blocked, participant.instructed_at, agreed = standing
+    participant.ending, participant.exit, participant.blocked, participant.decision, *rest = standing
+    participant.instructed_at, agreed = rest
     if assignment := current_assignment(participant):
         return assignment
     if not agreed or quiz_due(participant):
         return None
-    if participant.ending and not may_return(participant, study):
+    if participant.ending and not (may_return(participant, study) and affords_next(participant, study)):
         return None
     if participant.ending or not participant.instructed_at:
         participant.ending, participant.ended_at = "", None
+        participant.exit = participant.exit if participant.exit in WITH_BASE else ""
         participant.instructed_at = participant.instructed_at or timezone.now()
-        participant.save(update_fields=["ending", "ended_at", "instructed_at"])
+        participant.save(update_fields=["ending", "exit", "ended_at", "instructed_at"])
     if ending := obstacle(participant, study):
         end_participation(participant, ending)
     elif study.state == Study.State.OPEN and not (assignment := _assign(participant, study)):
@@ -89,26 +129,35 @@ def start_next(participant: Participant) -> Assignment | None:
 @compiled
 def _standing(participant_id: int) -> QuerySet[Participant, Any]:
     stored = Participant.objects.filter(pk=participant_id)
-    return stored.values_list("ending", "exit", "blocked", "instructed_at", "consent__agreed")
+    return stored.values_list("ending", "exit", "blocked", "decision", "instructed_at", "consent__agreed")
 
 
 def _assign(participant: Participant, study: Study) -> Assignment | None:
+    return study.kind.assign(participant) if affords_next(participant, study) else None
+
+
+def affords_next(participant: Participant, study: Study) -> bool:
+    """Reserve the pay for one more task, or alert the researchers that it does not fit. The study's row is locked."""
     if participant.simulated or reserve(study, participant):
-        return study.kind.assign(participant)
+        return True
     alert(study, EXHAUSTED)
-    return None
+    return False
 
 
 @transaction.atomic
 def finish(participant: Participant) -> None:
     """Stop by choice, from the waiting room or between tasks. Someone who was paired meanwhile stays in the chat."""
-    lock_study(participant.study_id)
+    study = participant.study = lock_study(participant.study_id)
+    participant.refresh_from_db(fields=["ending", "exit", "blocked"])
     assignment = current_assignment(participant)
     if assignment and assignment.work != Assignment.Work.WAIT:
         return
     if assignment:
         close_assignment(assignment, Outcome.LEFT)
-    end_participation(participant, _ending_by_choice(participant))
+    if ending := obstacle(participant, study):
+        end_participation(participant, ending)
+    else:
+        end_participation(participant, _ending_by_choice(participant), work_ran_out(participant))
 
 
 def _ending_by_choice(participant: Participant) -> str:

@@ -15,6 +15,7 @@ REFUSALS = {
     "blocked": (_("You cannot join this study"), _("If you think that this is a mistake, contact the researchers.")),
     "bad_link": (_("This link is not complete"), _("Go back to where you found it and open it from there again.")),
     "excluded": (_("You cannot join this study"), _("You took part in a related study. Please return the task.")),
+    "erased": (_("You cannot join this study"), _("You have taken part before, and your data has been erased.")),
     "repeat": (_("You have already joined"), _("Open the link that you came by first, or return this task.")),
     "too_many": (
         _("Too many people are joining from your network"),

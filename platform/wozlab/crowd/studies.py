@@ -12,6 +12,7 @@ from wozlab.crowd.compiled import compiled
 from wozlab.crowd.config import StudyConfig
 from wozlab.crowd.kinds import kind_named
 from wozlab.crowd.models import Revision, Study
+from wozlab.crowd.pay.budget import within_budget
 from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.yaml_files import YamlFile
 
@@ -57,8 +58,8 @@ def revise_study(file: YamlFile, folder: Path | None = None) -> Study:
                 raise file.error((key,), f"{key} cannot change once a study has begun. Create a new study instead.")
         _check_payable(study, config, file)
         if (config, pinned) != (old.config, old.pinned):
-            study.revision = _add_revision(study, old.number + 1, file, config, pinned)
-            Study.objects.filter(pk=study.pk).update(committed_cents=None)
+            with within_budget(study):
+                study.revision = _add_revision(study, old.number + 1, file, config, pinned)
     return study
 
 

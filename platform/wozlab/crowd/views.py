@@ -35,7 +35,8 @@ def work(request: HttpRequest, participant: Participant) -> HttpResponse:
     last = participant.assignments.exclude(work=Assignment.Work.DEBRIEF).order_by("number").last()
     heading, message = OUTCOMES.get(Assignment.Outcome(last.outcome), SAVED) if last and last.outcome else SAVED
     paused = study.state == Study.State.PAUSED
-    return render_page(request, participant, "between", heading=heading, message=message, paused=paused)
+    needed = journey.tasks_needed(participant)
+    return render_page(request, participant, "between", heading=heading, message=message, paused=paused, needed=needed)
 
 
 @participant_view
@@ -73,6 +74,8 @@ def consent_page(request: HttpRequest, participant: Participant, error: str = ""
 def _finished_page(request: HttpRequest, participant: Participant) -> HttpResponse:
     heading, message = ENDINGS[Participant.Ending(participant.ending)]
     departure = recruiter_of(participant.study, participant.simulated).departure(participant)
+    if departure.shows_own_code(participant) and not participant.code_shown:
+        Participant.objects.filter(pk=participant.pk).update(code_shown=True)
     return render_page(
         request,
         participant,
@@ -80,7 +83,9 @@ def _finished_page(request: HttpRequest, participant: Participant) -> HttpRespon
         heading=heading,
         message=message,
         code=departure.code,
+        reference=departure.reference,
         redirect_url=departure.url,
+        unpaid_late=participant.assignments.filter(late=Assignment.Late.OVER_BUDGET).exists(),
         asks_to_return=departure.asks_to_return,
         earned=account_of(participant).earned,
         may_return=journey.may_return(participant, participant.study),

@@ -26,7 +26,7 @@ ACCESS = {
         relay-turn relay-skip relay-flag relay-stop relay-renew voice-record voice-transcript voice-discard""",
     "researcher": """console audit datasets jobs planner runs leaderboard schedules playground systems domains
         study-new password_change""",
-    "reader": """study study-settings study-dialogues study-workers study-recruiting study-pay
+    "reader": """study study-settings study-dialogues study-workers study-recruiting
         study-ratings worker dataset dataset-conversation run score schedule system domain
         domain-file voice-listen""",
     # Reading a dialogue raises its flags, and a preview writes rows that it rolls back.
@@ -34,7 +34,7 @@ ACCESS = {
     "owner": """study-state study-revise study-export study-freeze study-answers study-report-file study-pay-preview
         study-pay-send study-pay-sync study-pay-settle dismiss-alert worker-block dataset-export dataset-tag job
         job-cancel job-download run-cancel run-resume schedule-change playground-chat system-check domain-edit
-        domain-delete share worker-erase""",
+        domain-delete share worker-erase study-pay study-pay-list study-pay-decide study-pay-reconcile""",
     "superuser": "system-add",
 }
 LEVELS = {route: level for level, routes in ACCESS.items() for route in routes.split()}

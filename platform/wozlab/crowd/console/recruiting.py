@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from wozlab.crowd.audit import record
 from wozlab.crowd.models import Participant, Study
 from wozlab.crowd.pay.standing import WITH_BASE
-from wozlab.crowd.questions.questionnaire import answer_rows
+from wozlab.crowd.questions.questionnaire import answer_rows, answers_withheld
 from wozlab.crowd.recruiting.prolific import Prolific
 from wozlab.crowd.recruiting.table import recruiter_of
 from wozlab.dialogue.spreadsheet import csv_text
@@ -28,6 +28,7 @@ def recruiting(request: HttpRequest, name: str) -> HttpResponse:
         "has_api": recruiter.api() is not None,
         "exits": [(label, exits.get(key, 0)) for key, label in [("", "Not yet left"), *Participant.Exit.choices]],
         "answered": len(answers),
+        "withheld": answers_withheld(study),
         "answers": [list(zip(questions, row, strict=True)) for row in reversed(answers[-LATEST_ANSWERS:])],
     }
     if isinstance(recruiter, Prolific):
@@ -39,6 +40,7 @@ def recruiting(request: HttpRequest, name: str) -> HttpResponse:
 def download_answers(request: HttpRequest, name: str) -> HttpResponse:
     study = get_object_or_404(Study.objects.owned_by(request.user), name=name)
     rows = answer_rows(study)
-    record(request.user, "export", study, {"what": "questionnaire", "rows": len(rows) - 1})
+    details = {"what": "questionnaire", "rows": len(rows) - 1, "consent withheld": answers_withheld(study)}
+    record(request.user, "export", study, details)
     disposition = content_disposition_header(True, f"{study.name}-questionnaire.csv")
     return HttpResponse(csv_text(rows), "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from wozlab.crowd.console import audit, pay, recruiting
+from wozlab.crowd.console import audit, deciding, pay, reconciling, recruiting
 
 urlpatterns = [
     path("audit/", audit.audit_log, name="audit"),
@@ -11,4 +11,7 @@ urlpatterns = [
     path("studies/<slug:name>/pay/send/", pay.pay, name="study-pay-send"),
     path("studies/<slug:name>/pay/sync/", pay.sync, name="study-pay-sync"),
     path("studies/<slug:name>/pay/<int:number>/settle/", pay.settle, name="study-pay-settle"),
+    path("studies/<slug:name>/pay/<int:number>/list.csv", pay.download_list, name="study-pay-list"),
+    path("studies/<slug:name>/pay/decide/<slug:pseudonym>/", deciding.decide, name="study-pay-decide"),
+    path("studies/<slug:name>/pay/reconcile/", reconciling.reconcile, name="study-pay-reconcile"),
 ]

@@ -27,6 +27,10 @@ class Assignment(models.Model):
         REPORTED_ABUSE = "reported_abuse"
         BROKEN = "broken"
 
+    class Late(models.TextChoices):
+        PAID = "paid"
+        OVER_BUDGET = "over_budget"
+
     TASKS = (Work.CHAT, Work.TURN, Work.RECORDING, Work.RATING)
     """The work that counts toward a participant's `max_tasks`."""
 
@@ -44,6 +48,10 @@ class Assignment(models.Model):
     seen_at = models.DateTimeField(null=True, blank=True)
     """The last heartbeat."""
     closed_at = models.DateTimeField(null=True, blank=True)
+    late = models.CharField(max_length=12, choices=Late, blank=True)
+    """What became of an answer that arrived after it had timed out."""
+    rejected = models.BooleanField(default=False)
+    """Whether a reviewer has taken back its pay."""
 
     class Meta:
         constraints = [

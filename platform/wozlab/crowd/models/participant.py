@@ -58,6 +58,13 @@ class Participant(models.Model):
         SCREENED_OUT = "SCREENED OUT"
         UNKNOWN = "UNKNOWN"
 
+    class Decision(models.TextChoices):
+        """What an owner has said that someone is entitled to."""
+
+        FULL = "full", "the base reward and their work"
+        WORK = "work", "their work alone"
+        NOTHING = "nothing", "nothing more"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
     token = models.CharField(max_length=32, unique=True, default=new_secret)
     """The secret in the participant's own link, and their only credential."""
@@ -65,17 +72,28 @@ class Participant(models.Model):
     """What exports call them."""
     recruiter_id = models.CharField(max_length=200, blank=True, db_index=True)
     """What the recruiter calls them. Never exported."""
+    erased_id_digest = models.CharField(max_length=64, blank=True, db_index=True)
+    """A keyed hash of the recruiter's id, kept by an erasure so that the same id cannot join again."""
     submission_id = models.CharField(max_length=64, blank=True)
     """What the recruiter calls this visit. Never exported."""
     status = models.CharField(max_length=30, choices=Status, blank=True)
     """The recruiter's last word on the submission, or empty if there has been none."""
+    submitted_at = models.DateTimeField(null=True, blank=True)
+    return_requested = models.BooleanField(default=False)
+    refusal = models.TextField(blank=True)
+    """Why the recruiter would not approve the submission."""
+    decision = models.CharField(max_length=10, choices=Decision, blank=True)
     base_cents = models.BigIntegerField(default=0)
     """The base reward when they arrived."""
+    reward_cents = models.BigIntegerField(null=True, blank=True)
+    """What the recruiter says that an approval pays. Empty means the base reward."""
     role = models.CharField(max_length=10, blank=True)
     """The one role that they play, or empty for either."""
     simulated = models.BooleanField(default=False)
     blocked = models.BooleanField(default=False)
     code = models.CharField(max_length=16, default=new_code)
+    code_shown = models.BooleanField(default=False)
+    """Whether they have seen their own code, without which it cannot stand for them in a list."""
     ending = models.CharField(max_length=20, choices=Ending, blank=True)
     exit = models.CharField(max_length=20, choices=Exit, blank=True)
     arrived_at = models.DateTimeField(default=timezone.now)
@@ -89,7 +107,10 @@ class Participant(models.Model):
                 fields=["study", "recruiter_id"], condition=~models.Q(recruiter_id=""), name="one_participant_an_id"
             )
         ]
-        indexes = [models.Index(fields=["study", "arrived_at"])]
+        indexes = [
+            models.Index(fields=["study", "arrived_at"]),
+            models.Index(fields=["study"], condition=models.Q(blocked=True), name="blocked_participants"),
+        ]
 
     def __str__(self) -> str:
         return self.pseudonym

@@ -45,13 +45,15 @@ class Batch(models.Model):
         """No call that moves a bonus has been made."""
         SENDING = "sending", "being sent"
         ACCEPTED = "accepted", "accepted"
+        REFUSED = "refused", "refused"
+        """The pay call was answered with an error, and the recruiter's records have yet to bear that out."""
         IN_DOUBT = "in_doubt", "in doubt"
         LISTED = "listed", "listed"
         """Handed to a person, who pays it at the recruiter."""
         PAID = "paid", "paid"
         CANCELLED = "cancelled", "cancelled"
 
-    UNSETTLED = (State.INTENDED, State.SENDING, State.ACCEPTED, State.IN_DOUBT, State.LISTED)
+    UNSETTLED = (State.INTENDED, State.SENDING, State.ACCEPTED, State.REFUSED, State.IN_DOUBT, State.LISTED)
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="batches")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -72,6 +74,8 @@ class Payment(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="payments")
     participant = models.ForeignKey(Participant, models.RESTRICT, related_name="payments")
     cents = models.BigIntegerField()
+    covers_base = models.BooleanField(default=False)
+    """Whether this bonus was worked out with no base reward held back, so that an approval on top would overpay."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "participant"], name="one_payment_a_batch")]

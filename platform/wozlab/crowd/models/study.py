@@ -37,6 +37,12 @@ class Study(Shared):
     code_key = models.CharField(max_length=32, default=new_secret)
     """What the study's completion codes are derived from."""
     synced_at = models.DateTimeField(null=True, blank=True)
+    terms_checked_at = models.DateTimeField(null=True, blank=True)
+    """When the recruiter's copy of the study was last found to agree with this one."""
+    fees_cents = models.BigIntegerField(null=True, blank=True)
+    """The fees and tax that the recruiter has reported."""
+    reconciled_at = models.DateTimeField(null=True, blank=True)
+    """When the ledger was last brought up to date after a restore."""
     created_at = models.DateTimeField(default=timezone.now)
     revised_at = models.DateTimeField(default=timezone.now)
     """When a revision was last saved. Processes keep the newest in memory until this moves."""

@@ -1,17 +1,27 @@
 """Keeping a study within its budget."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
-from wozlab.crowd.models import Participant, Study
+from wozlab.crowd.models import Assignment, Participant, Study
 from wozlab.crowd.pay.accounts import Account, accounts_of
-from wozlab.crowd.pay.config import to_cents
-from wozlab.crowd.pay.standing import Standing
+from wozlab.crowd.pay.config import from_cents, to_cents
+from wozlab.crowd.pay.standing import WITH_BASE, Standing
+from wozlab.dialogue.errors import InputError
 
 EXHAUSTED = "The budget allows no more work, so people are being turned away. Raise pay.budget to go on."
 PLACE_HELD = timedelta(minutes=10)
 """How long someone who is still reading keeps others out of a nearly full study."""
+
+
+class OverBudget(InputError):
+    def __init__(self, study: Study, needed: int) -> None:
+        amount = f"{from_cents(needed)} {study.config.pay.currency}"
+        super().__init__(f"That would take {study} past its budget. Raise pay.budget to {amount} first.")
 
 
 def reserve(study: Study, participant: Participant | None = None) -> bool:
@@ -19,7 +29,11 @@ def reserve(study: Study, participant: Participant | None = None) -> bool:
     if study.config.pay.budget is None:
         return True
     budget, task = to_cents(study.config.pay.budget), to_cents(study.config.dearest_task())
-    needed = task if participant else max(task, to_cents(study.config.pay.base))
+    if participant:
+        # Someone who comes back after leaving without the base reward may yet earn it.
+        needed = task + (participant.base_cents if participant.exit else 0)
+    else:
+        needed = max(task, to_cents(study.config.pay.base))
     # The running figure only grows, so the ledger is added up only when that seems to leave no room.
     if study.committed_cents is not None and study.committed_cents + needed <= budget:
         total = study.committed_cents + needed
@@ -32,20 +46,39 @@ def reserve(study: Study, participant: Participant | None = None) -> bool:
     return True
 
 
+@contextmanager
+def within_budget(study: Study) -> Iterator[None]:
+    """Undo the block and raise OverBudget if it grants what the budget has no room for. The study's row is locked."""
+    before = committed(study) if study.config.pay.budget is not None else None
+    with transaction.atomic():
+        yield
+        if before is not None and study.config.pay.budget is not None:
+            after = committed(study)
+            if after > max(before, to_cents(study.config.pay.budget)):
+                raise OverBudget(study, after)
+        study.committed_cents = None
+        study.save(update_fields=["committed_cents"])
+
+
 def committed(study: Study, starting: Participant | None = None) -> int:
     """The most that the study can come to owe, in cents, if nobody but `starting` begins another task."""
     people = study.participants.filter(simulated=False)
     reading = people.filter(instructed_at=None, ending="", arrived_at__gt=timezone.now() - PLACE_HELD)
     tasks = {revision.pk: to_cents(revision.config.dearest_task()) for revision in study.revisions.defer("pinned")}
-    reserved = dict.fromkeys(reading.values_list("pk", flat=True), tasks[study.revision.pk])
+    newest = tasks[study.revision.pk]
+    reserved = dict.fromkeys(reading.values_list("pk", flat=True), newest)
     if starting:
-        reserved[starting.pk] = tasks[study.revision.pk]
+        reserved[starting.pk] = newest
     # Read before the ledger, so that work which ends meanwhile is counted twice rather than not at all.
-    for pk, revision_id in study.assignments.filter(outcome="").values_list("participant", "revision"):
-        reserved[pk] = tasks[revision_id]
-    return sum(_most(account, reserved.get(account.participant.pk, 0)) for account in accounts_of(people))
+    for pk, revision_id, work in study.assignments.filter(outcome="").values_list("participant", "revision", "work"):
+        # A wait may turn into a chat under a later revision, at its rates.
+        outdated_wait = work == Assignment.Work.WAIT and revision_id != study.revision.pk
+        reserved[pk] = tasks[revision_id] + (newest if outdated_wait else 0)
+    return sum(_most(account, reserved.get(account.participant.pk, 0), starting) for account in accounts_of(people))
 
 
-def _most(account: Account, reserved: int) -> int:
-    base = 0 if account.standing == Standing.NO_BASE else account.participant.base_cents
-    return max(account.work + reserved, base + account.bonus_paid + account.bonus_in_doubt)
+def _most(account: Account, reserved: int, starting: Participant | None) -> int:
+    person = account.participant
+    may_earn_base = account.standing != Standing.NO_BASE or person.exit in WITH_BASE or person == starting
+    received = account.bonus_paid + account.bonus_in_doubt + (account.reward if account.holds_reward else 0)
+    return max(account.work + reserved, max(person.base_cents, account.reward) if may_earn_base else 0, received)

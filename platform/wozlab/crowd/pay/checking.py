@@ -51,6 +51,10 @@ def _allowed(assignment: Assignment, pay: PayConfig) -> dict[Key, range | tuple[
             (assignment.pk, Item.WAIT, ""): range(0 if assignment.outcome == Outcome.LEFT else min(1, most), most + 1)
         }
     rate = to_cents(getattr(pay, f"per_{assignment.work}"))
+    rated: dict[Key, range | tuple[int, ...]] = {}
+    if assignment.work == Work.DEBRIEF:
+        rated[assignment.pk, Item.RATING, ""] = (0, to_cents(pay.per_rating))
     if assignment.outcome == Outcome.TIMED_OUT and assignment.work != Work.CHAT:
-        return {(assignment.pk, assignment.work, ""): (0, rate)}
-    return {(assignment.pk, assignment.work, ""): (rate if assignment.outcome in PAID_OUTCOMES else 0,)}
+        rate = rate if assignment.late == Assignment.Late.PAID else 0
+        return rated | {(assignment.pk, assignment.work, ""): (0, rate)}
+    return rated | {(assignment.pk, assignment.work, ""): (rate if assignment.outcome in PAID_OUTCOMES else 0,)}

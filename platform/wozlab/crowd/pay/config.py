@@ -1,7 +1,7 @@
 """The `pay:` part of a study file."""
 
 from decimal import ROUND_UP, Decimal
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, StringConstraints
 
@@ -39,6 +39,11 @@ class PayConfig(Document):
     per_minute_waited: Money = ZERO
     budget: Money | None = None
     """The most that workers may earn together, without the recruiter's fees."""
+
+    def only(self, *rates: str) -> Self:
+        """A copy in which every rate but these is zero."""
+        others = [name for name in type(self).model_fields if name.startswith("per_") and name not in rates]
+        return self.model_copy(update=dict.fromkeys(others, ZERO))
 
     def for_waiting(self, seconds: float) -> Decimal:
         """Whole seconds count, and the amount is rounded up."""

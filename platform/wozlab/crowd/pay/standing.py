@@ -1,13 +1,17 @@
-"""What follows from each pair of how someone left here and what the recruiter says of their submission."""
+"""What becomes of someone's base reward, given how they left, what the recruiter says and what an owner decided."""
 
 from enum import StrEnum
 
 from wozlab.crowd.models import Participant
 
-Exit, Status = Participant.Exit, Participant.Status
+Decision, Exit, Status = Participant.Decision, Participant.Exit, Participant.Status
 WITH_BASE = (Exit.FINISHED, Exit.PARTNER_LEFT)
 """The other exits ask people to return the task, and pay what they earned as a bonus."""
-WITHOUT_BASE = (Status.RETURNED, Status.TIMED_OUT, Status.REJECTED, Status.SCREENED_OUT)
+GIVEN_UP = (Status.RETURNED, Status.TIMED_OUT)
+JUDGED = (Status.REJECTED, Status.SCREENED_OUT, Status.PARTIALLY_APPROVED)
+CLOSED = (*GIVEN_UP, *JUDGED)
+"""Statuses that only a person can still turn into an approval."""
+REWARDED = (Status.APPROVED, Status.PARTIALLY_APPROVED)
 
 
 class Standing(StrEnum):
@@ -17,24 +21,48 @@ class Standing(StrEnum):
     APPROVED = "approved"
     RETURNING = "asked to return the task"
     NO_BASE = "no base pay"
+    BASE_AS_BONUS = "paid as a bonus"
     REVIEW = "needs your decision"
 
 
-def standing_of(participant: Participant) -> Standing:
-    status = participant.status
+def open_question(person: Participant, work: int, base_covered: bool) -> str:
+    """Why the facts do not settle someone's pay, or nothing if they do or an owner has decided."""
+    status, finished = person.status, person.exit in WITH_BASE
+    if status == Status.APPROVED:
+        return ""
+    if person.refusal:
+        return f"Prolific refused to approve the submission. {person.refusal}"
+    if person.decision:
+        return ""
+    if status == Status.UNKNOWN or (status in JUDGED and (work or finished)):
+        return f"The submission is {status.lower()} on Prolific."
+    if finished and status in GIVEN_UP:
+        return f"They earned the base reward, but the submission is {status.lower()} on Prolific."
+    if finished and person.blocked:
+        return "They earned the base reward, and have been blocked."
+    if status == Status.AWAITING_REVIEW and not person.return_requested:
+        if not finished:
+            return "They submitted on Prolific without earning the base reward."
+        if base_covered:
+            return "They submitted on Prolific after their work had been paid as a bonus."
+    return ""
+
+
+def standing_of(person: Participant, work: int, base_covered: bool) -> Standing:
+    """`base_covered` says that a bonus has gone out with no base reward held back."""
+    status = person.status
     if status == Status.APPROVED:
         return Standing.APPROVED
-    if status in WITHOUT_BASE:
-        return Standing.NO_BASE
-    if status not in ("", Status.RESERVED, Status.ACTIVE, Status.AWAITING_REVIEW):
+    if open_question(person, work, base_covered):
         return Standing.REVIEW
-    if participant.exit not in WITH_BASE and status == Status.AWAITING_REVIEW:
-        # They were asked to return the task, or never reached the end, and submitted all the same.
-        return Standing.REVIEW
-    if not participant.exit:
+    gets_base = person.decision == Decision.FULL if person.decision else person.exit in WITH_BASE
+    if status in CLOSED:
+        return Standing.BASE_AS_BONUS if gets_base else Standing.NO_BASE
+    if not person.exit and not person.decision:
         return Standing.WORKING
-    if participant.exit not in WITH_BASE:
+    if not gets_base or (person.return_requested and not person.decision):
         return Standing.RETURNING if status else Standing.NO_BASE
-    if participant.blocked:
-        return Standing.REVIEW
-    return Standing.UNSUBMITTED if status in (Status.RESERVED, Status.ACTIVE) else Standing.APPROVABLE
+    if status in (Status.RESERVED, Status.ACTIVE):
+        return Standing.UNSUBMITTED
+    # A recruiter pays the base reward whole, so someone who has had part of it gets the rest as a bonus.
+    return Standing.BASE_AS_BONUS if base_covered and not status else Standing.APPROVABLE

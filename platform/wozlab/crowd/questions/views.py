@@ -18,7 +18,8 @@ from wozlab.crowd.questions.quiz import attempts_of, quiz_due, record_attempt
 def instructions_page(
     request: HttpRequest, participant: Participant, form: QuestionsForm | None = None
 ) -> HttpResponse:
-    context: dict[str, Any] = {"pay": participant.study.config.pay, "min_tasks": participant.study.config.min_tasks}
+    config = participant.study.config
+    context: dict[str, Any] = {"pay": config.rates(participant.role), "min_tasks": config.min_tasks}
     if quiz := quiz_due(participant):
         used = attempts_of(participant).count()
         shown = form or QuestionsForm(quiz.questions, None, required=True)

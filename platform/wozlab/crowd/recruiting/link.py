@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from wozlab.crowd.models import Participant, Study
-from wozlab.crowd.pay.standing import WITH_BASE
+from wozlab.crowd.pay.accounts import account_of
+from wozlab.crowd.pay.standing import WITH_BASE, Standing
 from wozlab.crowd.recruiting.config import RecruiterConfig
 from wozlab.crowd.recruiting.recruiter import Arrival, Departure, Refused
+
+PAID_IN_FULL = (Standing.APPROVABLE, Standing.APPROVED)
 
 
 @dataclass(frozen=True)
@@ -30,15 +33,18 @@ class Link:
         return ""
 
     def departure(self, participant: Participant) -> Departure:
-        if participant.exit not in WITH_BASE:
+        if participant.exit not in WITH_BASE or account_of(participant).standing not in PAID_IN_FULL:
             # The study's code and redirect tell a panel to pay in full.
             return Departure(participant.code)
         code = self.config.code or participant.code
         url = self.config.redirect.replace("{code}", quote(code, safe=""))
-        return Departure(code, url.replace("{id}", quote(participant.recruiter_id, safe="")))
+        reference = "" if participant.recruiter_id or code == participant.code else participant.code
+        return Departure(code, url.replace("{id}", quote(participant.recruiter_id, safe="")), reference=reference)
 
     def payee(self, participant: Participant) -> str:
-        return participant.recruiter_id or participant.code
+        if participant.erased_at:
+            return ""
+        return participant.recruiter_id or (participant.code if participant.code_shown else "")
 
     def api(self) -> None:
         return None

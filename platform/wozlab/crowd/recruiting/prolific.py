@@ -12,9 +12,11 @@ from wozlab.crowd.pay.standing import WITH_BASE
 from wozlab.crowd.recruiting.config import PROLIFIC_ID, RecruiterConfig
 from wozlab.crowd.recruiting.prolific_api import ProlificApi, ProlificError
 from wozlab.crowd.recruiting.recruiter import Arrival, Departure, Refused
+from wozlab.crowd.recruiting.terms import TermsDiffer, check_terms_for_arrival
 
 PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 COMPLETE = "https://app.prolific.com/submissions/complete?cc="
+UNCHECKED = "Arrivals are being turned away, because they cannot be checked."
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,13 @@ class Prolific:
     def verify(self, arrival: Arrival) -> str:
         if not (api := self.api()):
             return ""
+        self._check_terms(api)
         try:
             submission = api.submission(arrival.submission_id, tries=2)
         except ProlificError as error:
             if error.status in (400, 403, 404):
                 raise Refused("not_from_prolific") from None
-            alert(self.study, f"Arrivals are being turned away, because they cannot be checked. {error}")
+            alert(self.study, f"{UNCHECKED} {error}")
             raise Refused("unverified") from None
         if submission.participant != arrival.recruiter_id:
             raise Refused("not_from_prolific")
@@ -52,6 +55,16 @@ class Prolific:
         if submission.status not in (Participant.Status.RESERVED, Participant.Status.ACTIVE):
             raise Refused("submission_over")
         return submission.status
+
+    def _check_terms(self, api: ProlificApi) -> None:
+        try:
+            check_terms_for_arrival(self, api)
+        except TermsDiffer as error:
+            alert(self.study, f"Nobody is let in or paid. {error}")
+            raise Refused("not_ready") from None
+        except ProlificError as error:
+            alert(self.study, f"{UNCHECKED} {error}")
+            raise Refused("unverified") from None
 
     def departure(self, participant: Participant) -> Departure:
         code = self.code(participant.exit)

@@ -3,6 +3,7 @@
 import ssl
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
 from itertools import count
 from time import sleep
@@ -21,11 +22,15 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class ProlificError(Exception):
-    def __init__(self, message: str, status: int | None = None, no_effect: bool = False) -> None:
+    def __init__(self, message: str, status: int | None = None, unsent: bool = False) -> None:
         super().__init__(message)
         self.status = status
-        self.no_effect = no_effect or status in REFUSALS
-        """Whether it is certain that the call did nothing."""
+        self.unsent = unsent
+        """Whether it is certain that the call never reached Prolific."""
+
+    @property
+    def refused(self) -> bool:
+        return self.status in REFUSALS
 
     @property
     def passing(self) -> bool:
@@ -37,7 +42,14 @@ class Submission(BaseModel):
     participant: str | None = Field(None, validation_alias=AliasChoices("participant_id", "participant"))
     study_id: str | None = None
     status: str | None = None
+    completed_at: datetime | None = None
+    return_requested: datetime | None = None
     bonus_payments: list[float] | None = None
+
+    @property
+    def bonus_cents(self) -> int:
+        """Only a submission that was asked for by its id has its bonuses."""
+        return round(sum(self.bonus_payments or []))
 
 
 class Page(BaseModel):
@@ -54,10 +66,57 @@ class Bonus(BaseModel):
     amount: float
 
 
+class Action(BaseModel):
+    action: str
+
+
+class CompletionCode(BaseModel):
+    code: str | None = None
+    actions: list[Action] = []
+
+
+class Terms(BaseModel):
+    """Prolific's copy of a study."""
+
+    reward: float
+    external_study_url: str | None = None
+    completion_codes: list[CompletionCode] = []
+
+
+class Amount(BaseModel):
+    amount: float = 0
+    currency: str = ""
+
+
+class Charges(BaseModel):
+    rewards: Amount = Amount()
+    fees: Amount = Amount()
+    tax: Amount = Amount()
+
+
+class Cost(BaseModel):
+    rewards: Charges
+    bonuses: Charges = Charges()
+
+    @property
+    def currency(self) -> str:
+        return self.rewards.rewards.currency
+
+    @property
+    def fees_cents(self) -> int:
+        return round(sum(part.fees.amount + part.tax.amount for part in (self.rewards, self.bonuses)))
+
+
 @dataclass(frozen=True)
 class ProlificApi:
     study_id: str
     token: str = field(repr=False)
+
+    def terms(self, tries: int = TRIES) -> Terms:
+        return _read(Terms, self._call("GET", f"studies/{self.study_id}/", tries))
+
+    def cost(self, tries: int = TRIES) -> Cost:
+        return _read(Cost, self._call("GET", f"studies/{self.study_id}/cost/", tries))
 
     def submission(self, submission_id: str, tries: int = TRIES) -> Submission:
         return _read(Submission, self._call("GET", f"submissions/{submission_id}/", tries))
@@ -65,7 +124,8 @@ class ProlificApi:
     def submissions(self) -> list[Submission]:
         found: dict[str | None, Submission] = {}
         for number in count(1):
-            query = {"study": self.study_id, "page": number, "page_size": 100}
+            # Oldest first, so that someone who starts meanwhile moves nobody to a page that has been read.
+            query = {"study": self.study_id, "ordering": "started_at", "page": number, "page_size": 100}
             try:
                 page = _read(Page, self._call("GET", "submissions/", params=query))
             except ProlificError as error:
@@ -77,6 +137,14 @@ class ProlificApi:
             if page.is_last or len(found) == known:
                 break
         return list(found.values())
+
+    def approve_all(self, submission_ids: list[str]) -> None:
+        """Safe to repeat. Prolific approves in the background, and does not say whom it leaves out."""
+        self._call("POST", "submissions/bulk-approve/", json={"submission_ids": submission_ids})
+
+    def pause(self, seconds: float) -> None:
+        """Give Prolific time for what it does in the background."""
+        sleep(seconds)
 
     def approve(self, submission_id: str) -> Submission:
         """Safe to repeat."""
@@ -105,14 +173,14 @@ class ProlificApi:
 
     def _once(self, method: str, path: str, **request: Any) -> httpx.Response:
         if not settings.PROLIFIC_API_URL:
-            raise ProlificError("PROLIFIC_API_URL is empty, so Prolific was not called.", no_effect=True)
+            raise ProlificError("PROLIFIC_API_URL is empty, so Prolific was not called.", unsent=True)
         url, headers = f"{settings.PROLIFIC_API_URL.rstrip('/')}/{path}", {"Authorization": f"Token {self.token}"}
         try:
             reply = httpx.request(method, url, headers=headers, timeout=TIMEOUT_SECONDS, verify=_trust(), **request)
         except httpx.HTTPError as error:
             # The error's own words can quote a header.
             unsent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
-            raise ProlificError(f"Prolific did not answer ({type(error).__name__}).", no_effect=unsent) from None
+            raise ProlificError(f"Prolific did not answer ({type(error).__name__}).", unsent=unsent) from None
         if reply.status_code == 401:
             raise ProlificError("Prolific refused the token. Check PROLIFIC_TOKEN.", 401)
         if not reply.is_success:

@@ -23,6 +23,11 @@ class Departure:
     code: str
     url: str = ""
     asks_to_return: bool = False
+    reference: str = ""
+    """Their own code, where it is what they are paid under and `code` is everyone's."""
+
+    def shows_own_code(self, participant: Participant) -> bool:
+        return participant.code in (self.code, self.reference)
 
 
 class Recruiter(Protocol):

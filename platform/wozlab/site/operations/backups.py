@@ -22,6 +22,7 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from wozlab.crowd.pay.reconciling import RESTORE
 from wozlab.dialogue.errors import InputError
 
 FORMAT = 1
@@ -140,6 +141,8 @@ def _fill_database(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
                     model._base_manager.bulk_create(batch)
             if model._base_manager.count() != manifest["tables"][label]:
                 raise ValueError(f"rows of {label} are missing")
+        # With the rows, so that no restored ledger is ever without it.
+        state.apps.get_model("crowd.Pulse").objects.create(service=RESTORE)
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
 

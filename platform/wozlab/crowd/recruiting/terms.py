@@ -1,0 +1,90 @@
+"""Comparing a study with Prolific's copy of it."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Protocol
+from urllib.parse import parse_qsl, urlsplit
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from wozlab.crowd.models import Participant, Study
+from wozlab.crowd.pay.config import from_cents, to_cents
+from wozlab.crowd.pay.standing import REWARDED
+from wozlab.crowd.recruiting.prolific_api import TRIES, Cost, ProlificApi, Terms
+from wozlab.crowd.studies import lock_study
+from wozlab.dialogue.errors import InputError
+
+TRUSTED_FOR = timedelta(minutes=1)
+
+
+class Offer(Protocol):
+    """Our side of the comparison."""
+
+    @property
+    def study(self) -> Study: ...
+
+    def link(self) -> str: ...
+
+    def code(self, exit_name: str) -> str: ...
+
+
+class TermsDiffer(InputError):
+    pass
+
+
+def check_terms(offer: Offer, api: ProlificApi, tries: int = TRIES) -> None:
+    """Raise TermsDiffer unless the currency, reward, link and codes agree. Always stores the reward and fees."""
+    study, started = offer.study, timezone.now()
+    terms, cost = api.terms(tries), api.cost(tries)
+    differences = list(_differences(offer, terms, cost))
+    # Every arrival has to pass, whereas a study that has since moved to another server must still be paid.
+    moved = _other_host(offer, terms)
+    with transaction.atomic():
+        lock_study(study.pk)
+        _store_reward(study, round(terms.reward))
+        agreed_at = None if differences or moved else started
+        Study.objects.filter(pk=study.pk).update(terms_checked_at=agreed_at, fees_cents=cost.fees_cents)
+    study.terms_checked_at = agreed_at
+    if differences:
+        raise TermsDiffer(f"The study on Prolific differs from this one. {' '.join(differences)}")
+
+
+def check_terms_for_arrival(offer: Offer, api: ProlificApi) -> None:
+    """A crowd that arrives together shares one check."""
+    study = offer.study
+    if study.terms_checked_at and study.terms_checked_at > max(study.revised_at, timezone.now() - TRUSTED_FOR):
+        return
+    check_terms(offer, api, tries=2)
+    if not study.terms_checked_at:
+        raise TermsDiffer(f"The study's URL on Prolific leads to another server than {settings.CONFIGURED_URL}.")
+
+
+def _differences(offer: Offer, terms: Terms, cost: Cost) -> Iterator[str]:
+    pay = offer.study.config.pay
+    if cost.currency != pay.currency:
+        yield f"Its currency is {cost.currency or 'not given'}, and pay.currency is {pay.currency}."
+    if round(terms.reward) != to_cents(pay.base):
+        yield f"Its reward is {from_cents(round(terms.reward))}, and pay.base is {pay.base}."
+    ours, theirs = urlsplit(offer.link()), urlsplit(terms.external_study_url or "")
+    if ours.path != theirs.path or not set(parse_qsl(ours.query)) <= set(parse_qsl(theirs.query)):
+        yield "Its URL is not the one on the Recruiting tab."
+    codes = {each.code for each in terms.completion_codes}
+    if missing := [label for way, label in Participant.Exit.choices if offer.code(way) not in codes]:
+        yield f"It lacks the completion codes for: {', '.join(missing).lower()}."
+    if any(step.action == "AUTOMATICALLY_APPROVE" for each in terms.completion_codes for step in each.actions):
+        yield "One of its completion codes approves automatically."
+
+
+def _other_host(offer: Offer, terms: Terms) -> bool:
+    theirs = urlsplit(terms.external_study_url or "")
+    return bool(settings.CONFIGURED_URL) and urlsplit(offer.link()).netloc.lower() != theirs.netloc.lower()
+
+
+def _store_reward(study: Study, cents: int) -> None:
+    """Someone who was promised no base reward gets all of their work on top of whatever an approval pays."""
+    unapproved = study.participants.filter(simulated=False, base_cents__gt=0).exclude(status__in=REWARDED)
+    outdated = unapproved.exclude(reward_cents=cents).exclude(reward_cents=None, base_cents=cents)
+    if outdated.update(reward_cents=cents):
+        Study.objects.filter(pk=study.pk).update(committed_cents=None)
