@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from modeling.metrics.predicting import assistant_positions
 from modeling.metrics.references import read_lines
@@ -53,9 +53,11 @@ def read_replies(path: Path, exam: Exam, protocol: str = "paper", as_is: bool = 
 def _read_line(path: Path, number: int, text: str) -> Line:
     try:
         return Line.model_validate_json(text)
-    except ValueError:
-        expected = '{"id": "...", "replies": ["..."]}, as `wozlab predict` prints'
-        raise InputError(f"{path.name}, line {number}: expected {expected}.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        fault = ": ".join([*map(str, first["loc"][:1]), first["msg"].partition(" at line ")[0]])
+        expected = 'one {"id": "...", "replies": ["..."]} a line, ended by LF or CRLF, as `wozlab predict` prints'
+        raise InputError(f"{path.name}, line {number}: expected {expected} ({fault}).") from None
 
 
 def _in_order(path: Path, lines: dict[int, Line], exam: Exam) -> list[tuple[int, Line]]:
