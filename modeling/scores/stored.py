@@ -12,14 +12,15 @@ from modeling.models.score import Failure, failures_in
 from modeling.models.system import FILE, PEOPLE
 from modeling.scores.asking import inputs_of
 from modeling.scores.exam import Exam
-from modeling.scores.reply_files import GivenReplies
 from modeling.systems import create_system, find_system
 from wozlab.crowd.models import Revision, Study
 from wozlab.dialogue.errors import InputError
 
 
-def file_system(name: str, exam: Exam, given: GivenReplies, user: Any = None) -> System:
-    return _stored(name, FILE, {}, exam, given.replies, user, given.failures)
+def file_system(
+    name: str, exam: Exam, replies: list[list[str]], failures: Sequence[Failure] = (), user: Any = None
+) -> System:
+    return _stored(name, FILE, {}, exam, replies, user, failures)
 
 
 def second_reply_studies(user: Any = None) -> QuerySet[Study]:

@@ -98,7 +98,7 @@ def score(
         raise InputError("Name a system and --dataset, or give --predictions and --references. See --help.")
     if predictions:
         (exam := Exam(find_version(dataset), split.lower())).check()
-        found = file_system(system or predictions.stem, exam, read_replies(predictions, exam, protocol.lower(), as_is))
+        found = file_system(system or predictions.stem, exam, *read_replies(predictions, exam, protocol.lower(), as_is))
     else:
         found = find_scorable(system, simulated=simulated)
     title, arguments = _job(found, dataset, split, protocol, references)
