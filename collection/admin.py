@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 
 from collection import models
 from collection.datasets.exporting import enqueue_export
+from collection.datasets.uses import users_of
 from collection.datasets.versions import newest_versions
 from wozlab.crowd import admin as crowd_admin
 from wozlab.crowd.models import Study
@@ -67,6 +68,10 @@ class DatasetAdmin(RawTable):
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        *deleted, protected = super().get_deleted_objects(objs, request)
+        return *deleted, [*protected, *(user for dataset in objs for user in users_of(dataset))]
 
 
 @admin.register(models.Version)

@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
@@ -13,6 +12,7 @@ from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.formats import format_named
 from wozlab.dialogue.formats.sources import MB, find_sources
 from wozlab.jobs.attempt import Attempt
+from wozlab.jobs.folders import scratch
 
 MOST_BYTES = 100 * MB
 
@@ -51,7 +51,7 @@ def get_job(attempt: Attempt, name: str, url: str = "") -> dict[str, Any]:
     corpus = corpus_named(name)
     url = url or corpus.url
     by_hand = f"If you have the file, run: wozlab dataset import FILE --format {corpus.format} --name {name}"
-    with TemporaryDirectory() as folder:
+    with scratch(attempt.job) as folder:
         archive = Path(folder, f"{name}.zip")
         try:
             _download(attempt, url, archive)

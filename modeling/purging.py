@@ -3,14 +3,18 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from collection.datasets.notes import Note
+from collection.datasets.old_exports import stop
 from collection.datasets.withdrawing import Purge
-from modeling.models import KeptAnswer, Predictions, Run, TrialChat
+from modeling.models import KeptAnswer, Predictions, Run, Schedule, TrialChat
 from modeling.models.system import PEOPLE
 from modeling.scores.asking import inputs_of
 from modeling.scores.exam import Exam
+from wozlab.jobs.models import Job
+from wozlab.jobs.stored_files import delete_stored_folder
 
 
-def purge_predictions(purge: Purge) -> list[str]:
+def purge_predictions(purge: Purge) -> list[Note]:
     """Replies quote what they answer. Their scores hold only counts, and stay."""
     # Answers to a file of questions have no version by which to tell whom they quote.
     KeptAnswer.objects.filter(Q(version=None) | Q(version__withdrawn_at__isnull=False)).delete()
@@ -30,12 +34,24 @@ def purge_predictions(purge: Purge) -> list[str]:
     return []
 
 
-def purge_runs(purge: Purge) -> list[str]:
-    """A model's weights and vocabulary cannot be mended, so its owner has to decide."""
+def purge_runs(purge: Purge) -> list[Note]:
+    """A model's weights and vocabulary cannot be mended, so a finished one's owner has to decide."""
     # A trial chat without a domain has a scenario from its run's dataset.
     TrialChat.objects.filter(domain="", system__run__version__withdrawn_at__isnull=False).delete()
-    names = ", ".join(map(str, Run.objects.filter(version__in=purge.versions).select_related("system")))
-    return [f"These runs were trained on the old text, may remember it, and are kept: {names}."] if names else []
+    runs = Run.objects.filter(version__in=purge.versions).select_related("system").order_by("pk")
+    schedules = Schedule.objects.filter(dataset__in=[version.dataset_id for version in purge.versions])
+    rounds = Job.objects.filter(kind="round", arguments__name__in=list(schedules.values_list("name", flat=True)))
+    stop([*rounds.only("pk"), *Job.objects.filter(pk__in=runs.values("job")).only("pk")])
+    # Without its version, an unfinished run can never be resumed.
+    for run in runs.filter(finished_at=None):
+        Run.objects.filter(pk=run.pk).update(files={})
+        delete_stored_folder(run.folder)
+    return [_kept(run) for run in runs.exclude(finished_at=None)]
+
+
+def _kept(run: Run) -> Note:
+    rest = "was trained on the old text, and its checkpoint may hold words of it."
+    return Note(f"The run {run} {rest}", f"A run that is not shared with you {rest}", run.system, remains=True)
 
 
 def _empty(predictions: QuerySet[Predictions]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -19,6 +19,8 @@ from wozlab.dialogue.errors import InputError
 
 STUDIES_A_PAGE = 12
 MOST_ALERTS = 10
+OWNERS_SETTINGS = {"recruiter", "pay", "exclude", "predictions"}
+"""They hold the completion code, amounts, the names of other studies and paths on the server."""
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -28,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
     # Counted here, because SQLite would read all of a study's assignments to group the few that are open.
     waiting = Counter(Assignment.objects.filter(work=Assignment.Work.WAIT, outcome="").values_list("study", flat=True))
     cards = [(study, study.progress(), waiting[study.pk]) for study in page]
-    alerts = _alerts(request.user, Alert.objects.filter(study__in=visible))
+    alerts = _alerts(request.user, Alert.objects.all())
     return render(request, "console/home.html", {"page": page, "cards": cards, "alerts": alerts})
 
 
@@ -57,10 +59,13 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
 
 def study_settings(request: HttpRequest, name: str) -> HttpResponse:
     study = get_object_or_404(Study.objects.visible_to(request.user), name=name)
+    is_owner = Study.objects.owned_by(request.user).filter(pk=study.pk).exists()
+    shown = study.config.model_dump(mode="json", exclude=None if is_owner else OWNERS_SETTINGS)
     context = {
         "study": study,
-        "in_force": yaml.safe_dump(study.config.model_dump(mode="json"), allow_unicode=True, sort_keys=False),
-        "revisions": study.revisions.defer("pinned").order_by("-number"),
+        "in_force": yaml.safe_dump(shown, allow_unicode=True, sort_keys=False),
+        # The files as written hold those settings too.
+        "revisions": study.revisions.defer("pinned").order_by("-number") if is_owner else [],
     }
     return render(request, "console/studies/settings.html", context)
 
@@ -89,6 +94,6 @@ def dismiss_alert(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _alerts(user: Any, alerts: QuerySet[Alert]) -> QuerySet[Alert]:
-    owned = Study.objects.owned_by(user).filter(pk=OuterRef("study"))
-    shown = alerts.filter(dismissed=False).select_related("study").annotate(may_dismiss=Exists(owned))
-    return shown.order_by("-raised_at")[:MOST_ALERTS]
+    """Only owners get them: they quote recruiters' ids, amounts and systems' addresses."""
+    shown = alerts.filter(dismissed=False, study__in=Study.objects.owned_by(user))
+    return shown.select_related("study").order_by("-raised_at")[:MOST_ALERTS]

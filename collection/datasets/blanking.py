@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from collection.models import Dialogue, Flag, LateAnswer, Review, Suggestion
+from collection.review.editions import next_edition
 from collection.turns import lock_dialogue
 from wozlab.crowd.models import Alert
 from wozlab.crowd.models.pay import LedgerLine
@@ -23,6 +24,10 @@ def blank_dialogue(dialogue_id: int, start: int) -> None:
     Review.objects.update_or_create(
         dialogue=dialogue, defaults={"study_id": dialogue.study_id, "reason": "", "flag_count": 0}
     )
+    Review.objects.filter(pk=dialogue_id, verdict=Review.Verdict.ACCEPTED).update(
+        verdict="", reviewer="", judged_at=None
+    )
+    next_edition(dialogue)
     LateAnswer.objects.filter(seat__dialogue=dialogue).delete()
     LedgerLine.objects.filter(assignment__seat__dialogue=dialogue).update(note="")
     if dialogue.end_reason == Dialogue.Reason.SYSTEM_FAILED and dialogue.end_note:

@@ -2,16 +2,19 @@
 
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, Min, Q, QuerySet, Value
 from django.db.models.functions import Replace
 from django.utils import timezone
 
 from collection.datasets.blanking import MARK, blank_dialogue
+from collection.datasets.database_file import rewrite_database_file
+from collection.datasets.notes import outcome
 from collection.datasets.withdrawing import republish
 from collection.models import Dialogue, Guess, LateAnswer, Sitting, Turn
 from wozlab.crowd.assignments import current_assignment
 from wozlab.crowd.audit import record
+from wozlab.crowd.erased_ids import id_digest
 from wozlab.crowd.journey import end_participation
 from wozlab.crowd.models import Consent, Participant
 from wozlab.crowd.models.pay import LedgerLine
@@ -38,9 +41,10 @@ def erase_job(attempt: Attempt, pseudonyms: list[str], unpaid: bool = False) -> 
         notes += republish(dialogues_of(person), person)
     for person in people:
         _erase_ids(person, unpaid, attempt.job.started_by)
-    _rewrite_database_file()
-    summary = " ".join([f"Erased {', '.join(pseudonyms)}.", *notes, "Earlier backups still hold their data."])
-    return {"summary": summary, "erased": pseudonyms, "notes": notes}
+    notes += rewrite_database_file()
+    names = ", ".join(pseudonyms)
+    partly = f"Not all the data of {names} could be deleted. This remains:"
+    return outcome(notes, attempt.job.started_by, f"Erased {names}.", partly) | {"erased": pseudonyms}
 
 
 def dialogues_of(person: Participant) -> QuerySet[Dialogue]:
@@ -70,7 +74,7 @@ def check_erasable(person: Participant, unpaid: bool) -> None:
 def _erase_words(person: Participant, unpaid: bool) -> None:
     lock_study(person.study_id)
     check_erasable(person, unpaid)
-    # Without consent they get no more work, and exports leave them out from this moment.
+    # Without consent they get no more work, and every use leaves them out from this moment.
     Consent.objects.filter(participant=person).update(agreed=False, choices={})
     end_participation(person, Participant.Ending.FINISHED)
     written = Turn.objects.filter(assignment__participant=person).order_by("dialogue")
@@ -99,14 +103,8 @@ def _erase_ids(person: Participant, unpaid: bool, user: Any) -> None:
             study.alerts.update(message=Replace("message", Value(quoted), Value(MARK)))
             study.batches.update(note=Replace("note", Value(quoted), Value(MARK)))
     details = {"study": study.name, "dialogues": dialogues_of(person).count(), "left unpaid": owed_to(person)}
-    gone = {"recruiter_id": "", "submission_id": "", "token": new_secret()}
+    gone = {"recruiter_id": "", "submission_id": "", "refusal": "", "token": new_secret()}
+    if person.recruiter_id:
+        gone["erased_id_digest"] = id_digest(study.code_key, person.recruiter_id)
     Participant.objects.filter(pk=person.pk).update(**gone, erased_at=person.erased_at or timezone.now())
     record(user, "erasure", person.pseudonym, details)
-
-
-def _rewrite_database_file() -> None:
-    """SQLite keeps old text in the unused parts of its pages and in its log, where anyone with the file can read it."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

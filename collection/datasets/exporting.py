@@ -4,18 +4,16 @@ import csv
 import io
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib import metadata
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.utils import timezone
 
 from collection.datasets.card import CARD_FILE, card
 from collection.datasets.freezing import collect
-from collection.datasets.old_exports import NOTICE_FILE
 from collection.datasets.privacy import IdMask
 from collection.datasets.versions import find_version
 from collection.withheld import REASON
@@ -28,6 +26,7 @@ from wozlab.dialogue.formats import Writer, turns_csv, writer_named
 from wozlab.dialogue.formats.corpus import Corpus
 from wozlab.dialogue.formats.manifest import Tally, write_manifest
 from wozlab.jobs.attempt import Attempt
+from wozlab.jobs.folders import scratch
 from wozlab.jobs.models import Job
 from wozlab.jobs.queueing import enqueue
 
@@ -57,11 +56,13 @@ def export_job(
     """Export `dataset` or else `studies`, into the folder `out` or else as a zip on the job's page."""
     writer = writer_named(format)
     source = _from_dataset(dataset) if dataset else _from_studies(studies, simulated, writer)
-
-    def write(folder: Path) -> Result:
-        return _write(attempt, source, writer, folder)
-
-    result = _into_folder(write, Path(out)) if out else _into_zip(write, f"{source.label}-{format}", attempt)
+    with scratch(attempt.job) as folder:
+        (files := folder / "files").mkdir()
+        result = _write(attempt, source, writer, files)
+        if out:
+            attempt.deliver(files, Path(out))
+        else:
+            attempt.attach(Path(shutil.make_archive(str(folder / f"{source.label}-{format}"), "zip", files)))
     count, where = result["exported"], f" to {out}" * bool(out)
     sentences = [
         f"Exported {count:,} dialogue{'s' * (count != 1)} of {source.label} as {writer.TITLE}{where}.",
@@ -161,24 +162,3 @@ def _write_ratings(studies: Sequence[Study], folder: Path) -> dict[str, int]:
         (folder / name).write_text(text, encoding="utf-8", newline="")
         rows[name] = sum(1 for _ in csv.reader(io.StringIO(text))) - 1
     return rows
-
-
-def _into_folder(write: Callable[[Path], Result], out: Path) -> Result:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        # Written aside and then moved, so that a failure never leaves half a file in place of a whole one.
-        with TemporaryDirectory(prefix=".export-", dir=out) as aside:
-            result = write(Path(aside))
-            for file in list(Path(aside).iterdir()):
-                file.replace(out / file.name)
-        (out / NOTICE_FILE).unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{out}: cannot write there ({error.strerror}). Choose another folder.") from None
-    return result
-
-
-def _into_zip(write: Callable[[Path], Result], name: str, attempt: Attempt) -> Result:
-    with TemporaryDirectory() as files, TemporaryDirectory() as packed:
-        result = write(Path(files))
-        attempt.attach(Path(shutil.make_archive(f"{packed}/{name}", "zip", files)))
-    return result

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -17,6 +16,7 @@ from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.formats import LABELLED_FORMATS, format_named
 from wozlab.dialogue.formats.corpus import Corpus
 from wozlab.jobs.attempt import Attempt
+from wozlab.jobs.folders import scratch
 
 
 def import_job(
@@ -29,7 +29,7 @@ def import_job(
     paper_sample: bool = False,
 ) -> dict[str, Any]:
     """`paths` are on this machine; `uploads` come from `keep_uploads`, and are deleted when the job has ended."""
-    with _fetched(uploads) as fetched:
+    with _fetched(attempt, uploads) as fetched:
         files = [*map(Path, paths), *fetched]
         origin = f"Import of {', '.join(file.name for file in files)}"
         if labelled := LABELLED_FORMATS.get(format.lower()):
@@ -55,8 +55,8 @@ def keep_uploads(files: Iterable[UploadedFile]) -> list[str]:
 
 
 @contextmanager
-def _fetched(uploads: Sequence[str]) -> Iterator[list[Path]]:
-    with TemporaryDirectory() as folder:
+def _fetched(attempt: Attempt, uploads: Sequence[str]) -> Iterator[list[Path]]:
+    with scratch(attempt.job) as folder:
         paths = [Path(folder, Path(upload).name) for upload in uploads]
         for upload, path in zip(uploads, paths, strict=True):
             with default_storage.open(upload) as stored, path.open("wb") as copy:

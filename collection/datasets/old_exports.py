@@ -1,66 +1,112 @@
-"""Exports, made or being made, that hold text which has since been redacted or erased."""
+"""What jobs and downloads hold of text that has since been redacted or erased.
 
-from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime
+It goes by the arguments `studies` and `dataset`, not by kinds of job, so that a new kind is covered.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
 from pathlib import Path
 
+from django.db.models import Q
 from django.utils import timezone
 
-from collection.models import Version
-from wozlab.dialogue.formats.manifest import checksum
-from wozlab.jobs.models import Job
+from collection.datasets.notes import Note
+from collection.models import Dataset, Version
+from wozlab.crowd.models import Study
+from wozlab.crowd.models.audit import AuditEntry
+from wozlab.jobs.folders import NOTICE_FILE, clear_folder, clear_scratch
+from wozlab.jobs.models import Folder, Job
+from wozlab.jobs.stored_files import discard_unowned_files, discard_uploads
 
 STOPPED = "A dialogue that it was reading has been redacted or erased. Start it again."
 WITHDRAWN = "Its files were deleted after an erasure or a redaction. Export again."
-NOTICE_FILE = "WITHDRAWN.txt"
+NOTICE = f"This folder held an export from wozlab. {WITHDRAWN}"
+
+Since = dict[str, datetime]
+"""For each study's name, the time from which it held the old text."""
 
 
-def stop_readers(studies: set[str], withdrawn: Sequence[Version]) -> None:
-    """They may have read the old text, and would store it after the purge."""
+def stop_readers(since: Since, withdrawn: Sequence[Version]) -> None:
     references = {name for version in withdrawn for name in (str(version), str(version.dataset))}
-    running = Job.objects.filter(state=Job.State.RUNNING)
-    for pk, arguments in list(running.values_list("pk", "arguments")):
-        if arguments.get("dataset") in references or studies.intersection(arguments.get("studies", ())):
-            running.filter(pk=pk).update(state=Job.State.FAILED, error=STOPPED, ended_at=timezone.now())
+    unfinished = Job.objects.exclude(state__in=[Job.State.QUEUED, Job.State.DONE]).defer("log")
+    stop(job for job in list(unfinished) if job.arguments.get("dataset") in references or _read_study(job, since))
 
 
-def discard_exports(since: dict[str, datetime]) -> list[str]:
-    """Those of withdrawn or deleted versions, and of each study since its time. Returns what there is to tell."""
+def stop(jobs: Iterable[Job]) -> None:
+    """Stop jobs that may have read the old text and would store it later. The errors of failed ones may quote it."""
+    rows = Job.objects.filter(pk__in=[job.pk for job in jobs])
+    rows.filter(state=Job.State.RUNNING).update(state=Job.State.FAILED, ended_at=timezone.now())
+    rows.filter(state=Job.State.FAILED).update(error=STOPPED, log="")
+
+
+def discard_job_files(since: Since, withdrawn: Sequence[Version], spared: Sequence[str] = ()) -> Iterator[Note]:
+    """Delete what jobs wrote from these studies or from any version that is gone. `spared` kinds keep their files."""
+    clear_scratch()
+    discard_uploads()
+    discard_unowned_files(grace=timedelta(0))
+    ended = Job.objects.exclude(state__in=Job.ACTIVE)
+    for folder in list(Folder.objects.filter(job__in=ended, checksums__isnull=True)):
+        if not clear_folder(folder, NOTICE):
+            yield _left(f"Job {folder.job_id} left the temporary folder {folder.path} on {folder.machine}.")
     versions = Version.objects.filter(withdrawn_at=None).select_related("dataset").defer("extra", "stats")
-    standing, notes = set(map(str, versions)), []
-    ended = Job.objects.filter(kind="export").exclude(state__in=Job.ACTIVE).exclude(result__has_key="withdrawn")
-    for job in list(ended.select_related("started_by").order_by("pk")):
-        if dataset := job.result.get("dataset") or job.arguments.get("dataset"):
-            stale = dataset not in standing
-        else:
-            ended_at = job.ended_at or timezone.now()
-            stale = any(since[name] <= ended_at for name in job.arguments["studies"] if name in since)
-        if stale and (job.file or job.state == Job.State.DONE):
-            notes.append(_discard(job))
-    return list(dict.fromkeys(notes))
+    standing, held = set(map(str, versions)), set(map(str, withdrawn))
+    writers = ended.filter(~Q(file="") | Q(pk__in=Folder.objects.filter(checksums__isnull=False).values("job")))
+    for job in list(writers.exclude(kind__in=spared).defer("log").order_by("pk")):
+        dataset = job.result.get("dataset") or job.arguments.get("dataset")
+        is_other = dataset not in held and "withdrawn" in job.result
+        if (dataset and dataset not in standing and not is_other) or _read_study(job, since):
+            yield from _discard(job)
+    yield from _imported_files(held)
 
 
-def _discard(job: Job) -> str:
-    if out := job.arguments.get("out"):
-        note = _clear_folder(Path(out), job.result.get("checksums", {}))
-    else:
+def name_downloads(since: Since, withdrawn: Sequence[Version], is_erasure: bool) -> Iterator[Note]:
+    """Tell of the files that have left wozlab's reach. The audit log has them even when their jobs are deleted."""
+    things: dict[str, Study | Dataset | None] = {study.name: study for study in Study.objects.filter(name__in=since)}
+    things |= {str(version): version.dataset for version in withdrawn}
+    jobs = {job.pk: job for job in Job.objects.filter(kind__in=["export", "report"]).defer("log")}
+    entries = AuditEntry.objects.filter(action="export", subject__in=things).exclude(details__has_key="leaderboard")
+    for entry in entries.order_by("pk"):
+        job = jobs.get(entry.details.get("job"))
+        is_early = entry.subject in since and entry.at < since[entry.subject]
+        is_reachable = job and (job.arguments.get("out") or job.state != Job.State.DONE)
+        # Reports and questionnaires hold nothing that can be redacted.
+        if not is_early and not is_reachable and (is_erasure or "dialogues" in entry.details):
+            who = entry.actor or "Someone on the command line"
+            text = f"{who} took an export of {entry.subject} on {entry.at:%d %b %Y}. Ask them to delete it."
+            unnamed = "An export of something that is not shared with you was taken. A superuser can see by whom."
+            yield Note(text, unnamed, things[entry.subject], remains=True)
+
+
+def _read_study(job: Job, since: Since) -> bool:
+    ended_at = job.ended_at or timezone.now()
+    return any(since[name] <= ended_at for name in job.arguments.get("studies", ()) if name in since)
+
+
+def _discard(job: Job) -> Iterator[Note]:
+    if job.file:
         job.file.delete(save=False)
-        note = f"The download of job {job.pk} is deleted. Ask {job.started_by or 'its owner'} to delete any copy."
-    result = job.result | {"withdrawn": True, "summary": f"{job.result.get('summary', '')} {WITHDRAWN}"}
-    Job.objects.filter(pk=job.pk).update(file="", result=result)
-    return note
+        yield Note(f"The download of job {job.pk} is deleted.")
+    for folder in list(job.folders.filter(checksums__isnull=False)):
+        if clear_folder(folder, NOTICE):
+            yield Note(f"The export in {folder.path} is deleted.", "An export on the server is deleted.")
+        else:
+            yield _left(f"An export to {folder.path} was moved or changed, or is on another machine.")
+    if "withdrawn" not in job.result:
+        job.result |= {"withdrawn": True, "summary": f"{job.result.get('summary', '')} {WITHDRAWN}"}
+    Job.objects.filter(pk=job.pk).update(file="", result=job.result)
 
 
-def _clear_folder(folder: Path, checksums: dict[str, str]) -> str:
-    """Only what is still exactly as it was written, so that nobody's own work is lost."""
-    deleted = 0
-    for name, written in checksums.items():
-        with suppress(OSError):
-            if checksum(folder / name) == written:
-                (folder / name).unlink()
-                deleted += 1
-                (folder / NOTICE_FILE).write_text(f"This folder held an export from wozlab. {WITHDRAWN}\n")
-    if checksums and deleted == len(checksums):
-        return f"The export in {folder} is deleted."
-    return f"An export to {folder} was moved or changed, or is on another machine. Delete what is left of it."
+def _imported_files(held: set[str]) -> Iterator[Note]:
+    """They are the researcher's own, so they are named and not deleted."""
+    for job in Job.objects.filter(kind="import").defer("log").order_by("pk"):
+        if job.is_active and job.arguments.get("uploads"):
+            yield Note(f"The import in job {job.pk} keeps its upload, unsearched, until it has ended.", remains=True)
+        elif f"{job.result.get('name')}@{job.result.get('version')}" in held:
+            for path in map(Path, job.arguments.get("paths", ())):
+                if path.exists() and not (path / NOTICE_FILE).exists():
+                    yield _left(f"The old text was imported from {path}.")
+
+
+def _left(text: str) -> Note:
+    unnamed = "Files on the server may hold the old text. A superuser can see which on this job's page."
+    return Note(f"{text} Delete what is left of it.", unnamed, remains=True)

@@ -3,14 +3,16 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
+from collection.datasets.old_exports import STOPPED
 from collection.datasets.splits import Member, choose_splits
 from collection.datasets.stats import measure
 from collection.datasets.versions import NEWEST_FIRST, check_name, describe
@@ -35,7 +37,7 @@ def publish(
     """
     check_name(name, attempt.job.started_by)
     for left_by_a_crash in Version.objects.filter(dataset=None, created_at__lt=timezone.now() - DRAFT_LIFE):
-        _discard(left_by_a_crash)
+        discard_draft(left_by_a_crash)
 
     def admitted(conversations: Iterable[Conversation]) -> Iterator[Conversation]:
         """An old export that is imported again may hold dialogues that have been erased since."""
@@ -47,43 +49,60 @@ def publish(
             else:
                 yield conversation
 
-    draft = Version.objects.create(origin=origin, extra=corpus.extra)
-    try:
-        if not (count := _store(draft, admitted(attempt.track("Storing dialogues", corpus.conversations, total)))):
+    with _drafting(origin=origin, extra=corpus.extra) as draft:
+        conversations = admitted(attempt.track("Storing dialogues", corpus.conversations, total))
+        if not (count := _store(draft, conversations, attempt.storing)):
             raise InputError(f"{origin}: there is no dialogue to store, so no dataset was made.")
         _settle_splits(draft, name)
         _summarise(draft, attempt.track("Counting", draft.stream(), count))
         version = _reveal(attempt, draft, name)
-    except BaseException:
-        _discard(draft)
-        raise
     if changed := version == draft:
         sizes = ", ".join(f"{size:,} {split}" for split, size in version.stats["dialogues"].items())
         summary = f"Published {version}: {sizes}."
     else:
-        _discard(draft)
         summary = f"Nothing has changed since {version}, so no version was added."
     attempt.log(summary := summary + left_out_note(withheld))
     outcome = {"changed": changed, "withheld": withheld, "summary": summary, "url": version.get_absolute_url()}
     return describe(version) | outcome
 
 
-def publish_successor(version: Version, conversations: Iterable[Conversation], then: Callable[[], None]) -> None:
+def publish_successor(
+    version: Version, conversations: Iterable[Conversation], changed: list[str], then: Callable[[], None]
+) -> None:
     """Withdraw the version and call `then`, in the transaction that shows its successor. Of two at once, one does."""
     number = version.original_number or version.number
     origin = version.origin if version.original_number else f"{version.origin}, less what was erased or redacted"
-    draft = Version.objects.create(origin=origin, extra=version.extra, original_number=number)
-    try:
-        _store(draft, conversations)
+    with _drafting(origin=origin, extra=version.extra, original_number=number) as draft:
+        _store(draft, conversations, transaction.atomic)
         _summarise(draft, draft.stream())
         with transaction.atomic():
             dataset = Dataset.objects.select_for_update().get(name=str(version.dataset))
             standing = Version.objects.filter(pk=version.pk, withdrawn_at=None)
-            if standing.update(withdrawn_at=timezone.now(), successor=draft):
+            if standing.update(withdrawn_at=timezone.now(), successor=draft, withdrawn_for=changed):
                 _add(dataset, draft)
                 then()
+
+
+def discard_draft(draft: Version) -> None:
+    """Delete a version unless it has been published. It is marked first, so that its job cannot publish the rest."""
+    unpublished = Version.objects.filter(pk=draft.pk, dataset=None)
+    if unpublished.update(withdrawn_at=timezone.now()):
+        delete_entries(Entry.objects.filter(version=draft))
+        unpublished.delete()
+
+
+@contextmanager
+def _drafting(**fields: Any) -> Iterator[Version]:
+    """Yield a new version that is in no dataset, and is deleted unless it has been added to one by the end."""
+    draft = Version.objects.create(**fields)
+    try:
+        yield draft
+    except (IntegrityError, InputError):
+        if not Version.objects.filter(pk=draft.pk, withdrawn_at=None).exists():
+            raise InputError(STOPPED) from None
+        raise
     finally:
-        _discard(draft)
+        discard_draft(draft)
 
 
 def delete_entries(entries: QuerySet[Entry]) -> None:
@@ -91,7 +110,7 @@ def delete_entries(entries: QuerySet[Entry]) -> None:
         Entry.objects.filter(pk__in=batch).delete()
 
 
-def _store(draft: Version, conversations: Iterable[Conversation]) -> int:
+def _store(draft: Version, conversations: Iterable[Conversation], storing: Callable[[], Any]) -> int:
     entries = (
         Entry(
             version=draft,
@@ -106,7 +125,8 @@ def _store(draft: Version, conversations: Iterable[Conversation]) -> int:
     )
     count = 0
     while batch := list(islice(entries, BATCH)):
-        count += len(Entry.objects.bulk_create(batch))
+        with storing():
+            count += len(Entry.objects.bulk_create(batch))
     return count
 
 
@@ -150,6 +170,8 @@ def _summarise(draft: Version, entries: Iterable[Entry]) -> None:
 def _reveal(attempt: Attempt, draft: Version, name: str) -> Version:
     # An erasure stops this job and then looks for versions. It must either succeed in the one or find the other.
     attempt.progress("Publishing")
+    if draft.left_out():
+        raise InputError(STOPPED)
     user = attempt.job.started_by
     # Without the lock, two jobs ending together would take the same number.
     dataset, created = Dataset.objects.select_for_update().get_or_create(name=name)
@@ -164,11 +186,8 @@ def _reveal(attempt: Attempt, draft: Version, name: str) -> Version:
 
 
 def _add(dataset: Dataset, draft: Version) -> None:
+    is_whole = Version.objects.select_for_update().filter(pk=draft.pk, withdrawn_at=None).exists()
+    if not is_whole:
+        raise InputError(STOPPED)
     draft.dataset, draft.number = dataset, dataset.versions.aggregate(last=Max("number", default=0))["last"] + 1
     draft.save()
-
-
-def _discard(draft: Version) -> None:
-    """Leaves alone one that has been published."""
-    delete_entries(Entry.objects.filter(version=draft, version__dataset=None))
-    Version.objects.filter(pk=draft.pk, dataset=None).delete()

@@ -10,9 +10,11 @@ from django.utils.module_loading import import_string
 
 from collection.conversations import conversations_of
 from collection.datasets.copied_turns import mend_copies, repin_studies
-from collection.datasets.old_exports import discard_exports, stop_readers
-from collection.datasets.publishing import delete_entries, publish_successor
+from collection.datasets.notes import Note
+from collection.datasets.old_exports import Since, discard_job_files, name_downloads, stop_readers
+from collection.datasets.publishing import delete_entries, discard_draft, publish_successor
 from collection.models import Dialogue, Entry, Version
+from collection.withheld import withheld_keys
 from wozlab.crowd.models import Participant
 from wozlab.dialogue.conversation import Conversation, Turn
 from wozlab.dialogue.errors import InputError
@@ -31,43 +33,76 @@ class Purge:
     second_replies: set[tuple[str, str]]
     """Of those that are second replies: the study's name, and the id of the conversation that was answered."""
     versions: list[Version]
-    """Those that this call withdrew."""
+    """The withdrawn ones that held any of them."""
     participant: Participant | None
     """Who is being erased."""
 
 
-def republish(dialogues: QuerySet[Dialogue], participant: Participant | None = None) -> list[str]:
-    """Call this after the rows have changed, as often as need be. Returns sentences on what was done and left."""
+def republish(dialogues: QuerySet[Dialogue], participant: Participant | None = None) -> list[Note]:
+    """Call this after the rows have changed, as often as need be. Each call names all that remains."""
     changed = set(dialogues.values_list("pk", flat=True))
-    withdrawn = _replace_versions(changed)
+    replaced = _replace_versions(changed, participant)
     rows = Dialogue.objects.filter(pk__in=changed)
-    keys = {str(uuid) for uuid in rows.values_list("uuid", flat=True)}
+    keys, since = _keys(rows), _since(rows, participant)
+    withdrawn = _withdrawn_for(keys)
     purge = Purge(keys, set(rows.exclude(source="").values_list("study__name", "source")), withdrawn, participant)
-    kept = [note for path in settings.WOZLAB_PURGES for note in import_string(path)(purge)]
+    notes = [_replacement(version) for version in replaced]
+    notes += [note for path in settings.WOZLAB_PURGES for note in import_string(path)(purge)]
     delete_entries(Entry.objects.filter(version__withdrawn_at__isnull=False))
+    # A report holds ratings, and no text that a redaction could change.
+    notes += discard_job_files(since, withdrawn, spared=[] if participant else ["report"])
+    return [*notes, *name_downloads(since, withdrawn, is_erasure=participant is not None)]
+
+
+def _keys(rows: QuerySet[Dialogue]) -> set[str]:
+    return set(map(str, rows.values_list("uuid", flat=True)))
+
+
+def _since(rows: QuerySet[Dialogue], participant: Participant | None) -> Since:
     since = dict(rows.values_list("study__name").annotate(Min("opened_at")))
     if participant:
         since[participant.study.name] = participant.arrived_at
-    replaced = [f"{version} is withdrawn, and replaced by {version.standing}." for version in withdrawn]
-    return [*replaced, *discard_exports(since), *kept]
+    return since
 
 
-def _replace_versions(changed: set[int]) -> list[Version]:
+def _replacement(version: Version) -> Note:
+    text = f"{version} is withdrawn, and replaced by {version.standing}."
+    return Note(text, "A dataset that is not shared with you has been replaced.", version.dataset)
+
+
+def _withdrawn_for(keys: set[str]) -> list[Version]:
+    """Return the withdrawn versions that held any of these, whichever erasure or redaction withdrew them."""
+    withdrawn = Version.objects.filter(withdrawn_at__isnull=False).select_related("dataset").defer("extra")
+    found: dict[int, Version] = {}
+    for version in withdrawn.order_by("-pk"):
+        if version.successor_id in found or keys.intersection(version.withdrawn_for):
+            found[version.pk] = version
+    return list(reversed(found.values()))
+
+
+def _replace_versions(changed: set[int], participant: Participant | None) -> list[Version]:
     """Goes round until no stale copy is left, since others may be made meanwhile. `changed` gains second replies."""
-    withdrawn: list[Version] = []
+    replaced: list[Version] = []
     while True:
         changed |= mend_copies(changed)
         rows = Dialogue.objects.filter(pk__in=changed)
-        stop_readers(set(rows.values_list("study__name", flat=True)), withdrawn)
-        present: Present = {str(uuid): None for uuid in rows.values_list("uuid", flat=True)}
+        present: Present = dict.fromkeys(keys := _keys(rows))
         present |= {each.id: each for each in conversations_of(rows.exclude(end_reason=Dialogue.Reason.ERASED))}
-        if not (stale := _stale_versions(present)):
-            return withdrawn
-        withdrawn += [_replace(version, present) for version in stale]
+        stop_readers(_since(rows, participant), _withdrawn_for(keys))
+        stale = _stale_versions(present)
+        if published := [version for version in stale if version.dataset]:
+            replaced += [_replace(version, present) for version in published]
+        elif stale:
+            # Only now: a draft may be another purge's successor, which has lost by now and is not needed.
+            for draft in stale:
+                discard_draft(draft)
+        else:
+            return replaced
 
 
 def _stale_versions(present: Present) -> list[Version]:
-    held = Entry.objects.filter(key__in=list(present), version__dataset__isnull=False, version__withdrawn_at=None)
+    """Drafts too, which a killed job leaves behind."""
+    held = Entry.objects.filter(key__in=list(present), version__withdrawn_at=None)
     stale = {entry.version_id for entry in held if _mended(old := entry.conversation, present) != old}
     return list(Version.objects.filter(pk__in=stale).order_by("dataset", "number"))
 
@@ -76,8 +111,10 @@ def _replace(version: Version, present: Present) -> Version:
     def conversations() -> Iterator[Conversation]:
         return filter(None, (_mended(each, present) for each in version.conversations()))
 
+    dropped = version.stored_entries.filter(key__in=present.keys() | withheld_keys())
+    keys = sorted(dropped.values_list("key", flat=True))
     try:
-        publish_successor(version, conversations(), then=lambda: repin_studies(version))
+        publish_successor(version, conversations(), keys, then=lambda: repin_studies(version))
     except InputError:
         # Another purge got there first. The next round looks at its successor.
         if Version.objects.filter(pk=version.pk, withdrawn_at=None).exists():

@@ -9,6 +9,7 @@ from django.utils import timezone
 from collection.live.waiting import start_waiting
 from collection.models import Dialogue, PendingReply, Seat
 from collection.turns import lock_dialogue
+from collection.withheld import completed_state, is_withheld
 from wozlab.crowd.announcements import announce
 from wozlab.crowd.assignments import close_assignment, open_assignment
 from wozlab.crowd.journey import affords_next, end_participation
@@ -33,7 +34,7 @@ def end_chat(dialogue_id: int, reason: str, role: str, note: str = "") -> None:
         return
     if reason == Reason.FINISHED and dialogue.turn_count < dialogue.revision.config.min_turns:
         raise TooEarly
-    dialogue.state = Dialogue.State.COMPLETE if reason in COMPLETING else Dialogue.State.ABANDONED
+    dialogue.state = _final_state(dialogue, reason)
     dialogue.end_reason, dialogue.ended_by, dialogue.end_note = reason, role, note
     dialogue.changed_at, dialogue.deadline = timezone.now(), None
     dialogue.save(update_fields=["state", "end_reason", "ended_by", "end_note", "changed_at", "deadline"])
@@ -52,6 +53,15 @@ def _lock_to_end(dialogue_id: int) -> Dialogue:
     for study_id in Dialogue.objects.filter(pk=dialogue_id, turn_count=0).values_list("study", flat=True):
         lock_study(study_id)
     return lock_dialogue(dialogue_id)
+
+
+def _final_state(dialogue: Dialogue, reason: str) -> str:
+    if reason in COMPLETING:
+        return completed_state(dialogue)
+    # A failure would stand as its cell's result, and no report may tell of this one.
+    if reason == Reason.SYSTEM_FAILED and is_withheld(dialogue):
+        return Dialogue.State.WITHHELD
+    return Dialogue.State.ABANDONED
 
 
 def _outcome(seat: Seat, dialogue: Dialogue) -> str:

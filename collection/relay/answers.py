@@ -9,6 +9,7 @@ from collection.models import Dialogue, Seat
 from collection.models.dialogue import LateAnswer
 from collection.relay.ending import end_dialogue
 from collection.relay.leases import release
+from collection.review.editions import edition_of
 from collection.turns import Author, lock_dialogue, submit_turn
 from collection.voice.openings import Opening, is_opening
 from collection.voice.recordings import discard_recording
@@ -62,7 +63,9 @@ def _answer_late(seat: Seat, draft: Draft, opening: Opening | None) -> bool:
     lease.refresh_from_db(fields=["outcome", "work"])
     if lease.outcome != Outcome.TIMED_OUT:
         return False
-    LateAnswer.objects.get_or_create(seat=seat, defaults={"draft": draft.model_dump(mode="json")})
+    # The page that it answers may have shown words that have been redacted or erased since.
+    kept = {} if edition_of(seat.dialogue) else draft.model_dump(mode="json")
+    LateAnswer.objects.get_or_create(seat=seat, defaults={"draft": kept})
 
     def credit() -> None:
         _credit(seat)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from collection.models import Dialogue, Turn
+from collection.review.editions import next_edition
 from collection.turns import lock_dialogue
 from wozlab.crowd.audit import record
 from wozlab.dialogue.errors import InputError
@@ -23,6 +24,7 @@ def correct(dialogue: Dialogue, user: Any, labels: dict[int, Labels]) -> int:
     changed = [turn for turn in dialogue.turns.filter(position__in=labels) if _relabel(turn, labels[turn.position])]
     Turn.objects.bulk_update(changed, ["slots", "requested", "extra"])
     if changed:
+        next_edition(dialogue)
         record(user, "correction", dialogue.uuid, {"turns": [turn.position + 1 for turn in changed]})
     return len(changed)
 

@@ -7,17 +7,18 @@ from django.db.models import Count, Exists, OuterRef
 from collection.models import Dialogue, Flag, Review
 from collection.review import queue
 from collection.review.forms import CorrectionForm
-from collection.review.redaction import likely_personal
+from collection.review.redactor import likely_personal
 from collection.review.verdicts import JUDGEABLE
-from wozlab.crowd.models import Participant
+from wozlab.crowd.models import Assignment, Participant
 
 
 def review_panel(dialogue: Dialogue, in_queue: bool) -> dict[str, Any]:
     flagged = Flag.objects.filter(review=dialogue.pk, participant=OuterRef("pk"))
     authors = Participant.objects.filter(assignments__turns__dialogue=dialogue)
-    context: dict[str, Any] = {
-        "authors": authors.annotate(written=Count("assignments__turns"), flagged=Exists(flagged)).order_by("pk")
-    }
+    unpaid = Assignment.objects.filter(seat__dialogue=dialogue, participant=OuterRef("pk"), rejected=True)
+    at_fault = Exists(unpaid if dialogue.state == Dialogue.State.REJECTED else flagged)
+    authors = authors.annotate(written=Count("assignments__turns"), flagged=Exists(flagged), at_fault=at_fault)
+    context: dict[str, Any] = {"authors": authors.order_by("pk")}
     if not (review := Review.objects.select_related("study").filter(pk=dialogue.pk).first()):
         return context
     correction = CorrectionForm(dialogue)

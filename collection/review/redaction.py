@@ -1,82 +1,95 @@
 """Removing personal details from a dialogue for good, and from the datasets that hold it."""
 
-import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from collection.models import Dialogue, LateAnswer, Review, Suggestion, Turn
+from collection.review.editions import next_edition
+from collection.review.redactor import Redactor, label, named_values, occurs
 from collection.review.screening import screen, screen_again
 from collection.turns import lock_dialogue
 from wozlab.crowd.audit import record
-from wozlab.dialogue.entities import UNSPACED
+from wozlab.crowd.models import Alert
+from wozlab.crowd.models.pay import LedgerLine
 from wozlab.dialogue.errors import InputError
+from wozlab.jobs.models import Job
 from wozlab.jobs.queueing import enqueue
 
-MARK = "[redacted]"
-SPACED = rf"[^\W{UNSPACED}]"
-WORD_EDGE = rf"(?!(?<={SPACED}){SPACED})"
-LIKELY_PERSONAL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|https?://\S+|\+?\(?\d(?:[ ().-]{0,2}\d){8,14}")
+
+class Preview(NamedTuple):
+    texts: list[tuple[str, list[tuple[str, bool]]]]
+    """Where each text that changes is, and its pieces, each with whether it goes."""
+    parts: dict[str, bool]
+    """The label of each slot whose value is only a part of a phrase, and whether it seems to come from there."""
 
 
-def likely_personal(texts: Sequence[str]) -> list[str]:
-    """Email addresses, links and telephone numbers, for the reviewer to start from."""
-    return list(dict.fromkeys(found for text in texts for found in LIKELY_PERSONAL.findall(text)))
+def preview(dialogue: Dialogue, phrases: Sequence[str]) -> Preview:
+    """Return what a redaction would take. A misspelt phrase is refused: the reviewer would believe it was gone."""
+    if dialogue.is_open:
+        raise InputError("This dialogue is still being written. Redact it when it has ended.")
+    turns, redactor = list(dialogue.turns.all()), Redactor(phrases)
+    drafts = list(LateAnswer.objects.filter(seat__dialogue=dialogue).values_list("draft", flat=True))
+    texts = _texts(dialogue, turns, drafts)
+    if missing := [f"“{phrase}”" for phrase in phrases if not occurs(phrase, [text for _, text in texts])]:
+        are = "is" if len(missing) == 1 else "are"
+        raise InputError(f"{', '.join(missing)} {are} not in this dialogue, so nothing was redacted. Give whole words.")
+    slots = [*([turn.slots, turn.extra] for turn in turns), *(draft.get("slots", {}) for draft in drafts)]
+    # A value that the dialogue or its scenario has anyway, such as the flower, is not taken for the name.
+    elsewhere = [redactor.text(turn.text) for turn in turns]
+    elsewhere += [value for _, value in named_values(dialogue.scenario_json)]
+    return Preview(
+        [(place, redactor.pieces(text)) for place, text in texts if redactor.text(text) != text],
+        {name: not occurs(value, elsewhere) for name, value in redactor.parts_in(slots).items()},
+    )
 
 
-class Redactor:
-    """Matches whole words, whatever their case and spacing."""
-
-    def __init__(self, phrases: Sequence[str]) -> None:
-        self.phrases = sorted(phrases, key=len, reverse=True)
-        self.pattern = _pattern([*self.phrases, MARK])
-
-    def text(self, text: str) -> str:
-        return self.pattern.sub(MARK, text)
-
-    def values(self, data: Any) -> Any:
-        """A slot's value also goes if it is part of a phrase, as "Ann" is of "Ann Lee"."""
-        if isinstance(data, dict):
-            return {key: self.values(value) for key, value in data.items()}
-        if isinstance(data, list):
-            return [self.text(item) if isinstance(item, str) else self.values(item) for item in data]
-        if not isinstance(data, str) or not data.strip():
-            return data
-        return MARK if any(map(_pattern([data]).search, self.phrases)) else self.text(data)
-
-
-def redact(dialogue: Dialogue, user: Any, phrases: Sequence[str]) -> None:
+def redact(dialogue: Dialogue, user: Any, phrases: Sequence[str], parts: Collection[str] | None = None) -> Job:
+    """Return the job that purges the copies. `parts` chooses among `Preview.parts`; without it, those proposed go."""
     screen(Dialogue.objects.filter(pk=dialogue.pk))
     with transaction.atomic():
         dialogue = lock_dialogue(dialogue.pk)
-        if dialogue.is_open:
-            raise InputError("This dialogue is still being written. Redact it when it has ended.")
-        turns, redactor = list(dialogue.turns.all()), Redactor(phrases)
-        _check_found(phrases, dialogue, turns)
-        changed = [turn for turn in turns if _redact_turn(turn, redactor)]
-        Turn.objects.bulk_update(changed, ["text", "slots", "extra"])
-        # They are places in the old text.
-        Suggestion.objects.filter(turn__in=changed).delete()
-        _redact_notes(dialogue, redactor)
-        screen_again(dialogue)
+        offered = preview(dialogue, phrases).parts
+        chosen = [name for name, proposed in offered.items() if (proposed if parts is None else name in parts)]
+        changed = _redact_dialogue(dialogue, Redactor(phrases, chosen))
         record(user, "redaction", dialogue.uuid, {"turns": [turn.position + 1 for turn in changed]})
         # In the same transaction, so that no crash can leave the old text in a dataset with nothing to remove it.
-        enqueue("redact", f"Purge the redacted text of dialogue {dialogue.uuid}", {"dialogue": dialogue.pk}, user)
+        title = f"Purge the redacted text of dialogue {dialogue.uuid}"
+        return enqueue("redact", title, {"dialogue": dialogue.pk}, user)
 
 
-def _pattern(phrases: Sequence[str]) -> re.Pattern[str]:
-    either = "|".join(r"\s+".join(map(re.escape, phrase.split())) for phrase in phrases)
-    return re.compile(f"{WORD_EDGE}(?:{either}){WORD_EDGE}", re.IGNORECASE)
+def _texts(dialogue: Dialogue, turns: list[Turn], drafts: list[Any]) -> list[tuple[str, str]]:
+    """Return each text that is kept of the dialogue, after a name for its place."""
+    texts = []
+    for turn in turns:
+        place = f"Turn {turn.position + 1}"
+        texts.append((place, turn.text))
+        texts += [(label(place, key), value) for key, value in named_values([turn.slots, turn.extra])]
+    texts += [("A late answer", value) for _, value in named_values(drafts)]
+    texts += [
+        ("The rejection", reason) for reason in Review.objects.filter(pk=dialogue.pk).values_list("reason", flat=True)
+    ]
+    # A system's error is for owners only.
+    if dialogue.end_reason != Dialogue.Reason.SYSTEM_FAILED:
+        texts.append(("The ending", dialogue.end_note))
+    return list(dict.fromkeys(texts))
 
 
-def _check_found(phrases: Sequence[str], dialogue: Dialogue, turns: list[Turn]) -> None:
-    """A misspelt phrase would otherwise leave the reviewer believing that it was gone."""
-    labels = [each for turn in turns for each in (turn.slots, turn.extra.get("corrected", {}).get("slots", {}))]
-    texts = [dialogue.end_note, *(turn.text for turn in turns), *(v for each in labels for v in each.values())]
-    for phrase in phrases:
-        if not any(map(_pattern([phrase]).search, texts)):
-            raise InputError(f"“{phrase}” is not in this dialogue, so nothing was redacted. Give whole words.")
+def _redact_dialogue(dialogue: Dialogue, redactor: Redactor) -> list[Turn]:
+    """Return the turns that changed. The dialogue's row is locked."""
+    changed = [turn for turn in dialogue.turns.all() if _redact_turn(turn, redactor)]
+    Turn.objects.bulk_update(changed, ["text", "slots", "extra"])
+    # They are places in the old text.
+    Suggestion.objects.filter(turn__in=changed).delete()
+    _redact_notes(dialogue, redactor)
+    if Review.objects.filter(pk=dialogue.pk).exists():
+        screen_again(dialogue)
+        next_edition(dialogue)
+    # A second reply may repeat the phrases, which are known only here.
+    for pk in Dialogue.objects.filter(source=str(dialogue.uuid)).order_by("pk").values_list("pk", flat=True):
+        _redact_dialogue(lock_dialogue(pk), redactor)
+    return changed
 
 
 def _redact_turn(turn: Turn, redactor: Redactor) -> bool:
@@ -89,8 +102,15 @@ def _redact_turn(turn: Turn, redactor: Redactor) -> bool:
 
 
 def _redact_notes(dialogue: Dialogue, redactor: Redactor) -> None:
-    Dialogue.objects.filter(pk=dialogue.pk).update(end_note=redactor.text(dialogue.end_note))
-    Review.objects.filter(pk=dialogue.pk).update(reason=redactor.text(dialogue.review.reason))
-    for late in LateAnswer.objects.filter(seat__dialogue=dialogue):
-        late.draft = redactor.values(late.draft)
-        late.save(update_fields=["draft"])
+    notes: list[tuple[Any, str]] = [
+        (Dialogue.objects.filter(pk=dialogue.pk), "end_note"),
+        (Review.objects.filter(pk=dialogue.pk), "reason"),
+        (LedgerLine.objects.filter(assignment__seat__dialogue=dialogue), "note"),
+        (LateAnswer.objects.filter(seat__dialogue=dialogue), "draft"),
+    ]
+    if dialogue.end_note:
+        notes.append((Alert.objects.filter(study=dialogue.study_id, message__endswith=dialogue.end_note), "message"))
+    for rows, field in notes:
+        for pk, note in list(rows.values_list("pk", field)):
+            if (redacted := redactor.values(note)) != note:
+                rows.filter(pk=pk).update(**{field: redacted})

@@ -1,6 +1,7 @@
 """The review queue, and what a reviewer does to a dialogue."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, TypeVar
 from uuid import UUID
@@ -8,17 +9,22 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from collection.models import Dialogue, Review, Turn
 from collection.review import corrections, queue, redaction, verdicts
+from collection.review.editions import refuse_stale
 from collection.review.forms import CorrectionForm, RedactionForm, RejectionForm
 from collection.review.screening import screen
+from collection.turns import lock_dialogue
 from wozlab.crowd.models import Study
+from wozlab.crowd.studies import lock_study
 from wozlab.dialogue.errors import InputError
 
 F = TypeVar("F", bound=forms.Form)
@@ -36,7 +42,9 @@ def review_queue(request: HttpRequest, name: str) -> HttpResponse:
     )
     opening = Turn.objects.filter(dialogue=OuterRef("pk"), position=0).values("text")
     listed = Review.objects.filter(pk__in=list(page)).annotate(opening=Subquery(opening))
-    judged = dict(study.reviews.values_list("verdict").annotate(Count("pk")))
+    judged = dict(
+        study.reviews.filter(dialogue__state__in=verdicts.JUDGEABLE).values_list("verdict").annotate(Count("pk"))
+    )
     complete = study.dialogues.filter(state=Dialogue.State.COMPLETE).count()
     context = {
         "study": study,
@@ -74,22 +82,52 @@ def accept(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:
 def reject(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:
     answers: Any = _valid(RejectionForm(dialogue, request.POST)).cleaned_data
     at_fault = {worker.pk for worker in answers["at_fault"]}
-    verdicts.reject(dialogue, request.user, answers["reason"], at_fault, request.POST.get("seen", ""))
+    with _as_seen(request, dialogue):
+        verdicts.reject(dialogue, request.user, answers["reason"], at_fault, request.POST.get("seen", ""))
     return _move_on(request, dialogue)
 
 
 @_action
 def correct(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:
-    count = corrections.correct(dialogue, request.user, _valid(CorrectionForm(dialogue, request.POST)).labels())
+    with _as_seen(request, dialogue):
+        count = corrections.correct(dialogue, request.user, _valid(CorrectionForm(dialogue, request.POST)).labels())
     messages.success(request, f"Corrected {count} turn{'s' * (count != 1)}." if count else "Nothing was changed.")
     return _show(request, dialogue)
 
 
 @_action
 def redact(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:
-    redaction.redact(dialogue, request.user, _valid(RedactionForm(request.POST)).cleaned_data["phrases"])
-    messages.success(request, "Redacted. A job is replacing every dataset version that holds this dialogue.")
+    """Show what would go, and redact once that is confirmed. A refusal keeps the box's text."""
+    screen(Dialogue.objects.filter(pk=dialogue.pk))
+    context = {
+        "dialogue": dialogue,
+        "review": Review.objects.filter(pk=dialogue.pk).first(),
+        "in_queue": "queue" in request.POST,
+        "back": _address(request, dialogue),
+        "phrases": request.POST.get("phrases", ""),
+    }
+    try:
+        phrases = _valid(RedactionForm(request.POST)).cleaned_data["phrases"]
+        if "confirmed" not in request.POST:
+            context["preview"] = redaction.preview(dialogue, phrases)
+            return render(request, "console/review/redact.html", context)
+    except InputError as error:
+        return render(request, "console/review/redact.html", context | {"error": str(error)}, status=400)
+    with _as_seen(request, dialogue):
+        job = redaction.redact(dialogue, request.user, phrases, request.POST.getlist("parts"))
+    done = 'Redacted here. <a href="{}">Job {}</a> purges the copies, and names any that remain.'
+    messages.success(request, format_html(done, job.get_absolute_url(), job.pk))
     return _show(request, dialogue)
+
+
+@contextmanager
+def _as_seen(request: HttpRequest, dialogue: Dialogue) -> Iterator[None]:
+    """A transaction in which the dialogue is the edition that the request's form was made from."""
+    screen(Dialogue.objects.filter(pk=dialogue.pk))
+    with transaction.atomic():
+        lock_study(dialogue.study_id)
+        refuse_stale(lock_dialogue(dialogue.pk), request.POST.get("edition", "0"))
+        yield
 
 
 def _valid(form: F) -> F:
@@ -99,7 +137,11 @@ def _valid(form: F) -> F:
 
 
 def _show(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:
-    return redirect(reverse("dialogue", args=[dialogue.uuid]) + "?queue" * ("queue" in request.POST))
+    return redirect(_address(request, dialogue))
+
+
+def _address(request: HttpRequest, dialogue: Dialogue) -> str:
+    return reverse("dialogue", args=[dialogue.uuid]) + "?queue" * ("queue" in request.POST)
 
 
 def _move_on(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:

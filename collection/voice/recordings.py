@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from collection.datasets.notes import Note
 from collection.datasets.withdrawing import Purge
 from collection.models import Seat
 from collection.models.voice import Recording
@@ -50,7 +51,7 @@ def discard_recording(seat: Seat) -> None:
     Recording.objects.filter(seat=seat, dialogue=None).only("pk").delete()
 
 
-def purge_recordings(purge: Purge) -> list[str]:
+def purge_recordings(purge: Purge) -> list[Note]:
     """Speech cannot be redacted, so the whole recording goes, with what Whisper heard."""
     Recording.objects.filter(dialogue__uuid__in=purge.keys).only("pk").delete()
     if purge.participant:

@@ -1,11 +1,12 @@
 """What an erasure or a redaction takes from static studies."""
 
+from collection.datasets.notes import Note
 from collection.datasets.withdrawing import Purge
 from wozlab.crowd.models import Revision
 
 
-def purge_items(purge: Purge) -> list[str]:
-    """The pinned replies may quote the old text, so the item goes. The scores that it was given stay."""
+def purge_items(purge: Purge) -> list[Note]:
+    """The pinned replies may quote the old text, so the item goes."""
     notes = []
     for revision in list(Revision.objects.filter(study__kind_name="static-eval").select_related("study")):
         items, systems = (
@@ -16,5 +17,6 @@ def purge_items(purge: Purge) -> list[str]:
         if gone := items.keys() & (purge.keys | answered):
             revision.pinned["items"] = {key: item for key, item in items.items() if key not in gone}
             revision.save(update_fields=["pinned"])
-            notes.append(f"{revision.study} has lost {len(gone)} of its items.")
-    return list(dict.fromkeys(notes))
+            text = f"{revision.study} has lost {len(gone)} of its items."
+            notes.append(Note(text, "A study that is not shared with you has lost items.", revision.study))
+    return notes

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from collection.datasets.versions import find_version
 from modeling.console.forms import ScheduleForm
 from modeling.models import Result, Schedule
-from modeling.schedules.history import charts_of, results_of
+from modeling.schedules.history import charts_of, results_of, visible_results
 from modeling.schedules.timers import create_schedule, delete_schedule, set_paused, start_round
 from modeling.scores.leaderboard import figures_beside
 from modeling.scores.scoring import exam_for
@@ -24,17 +24,21 @@ def schedules(request: HttpRequest) -> HttpResponse:
             return redirect(create_schedule(**asked, user=request.user))
     found = Schedule.objects.visible_to(request.user).select_related("dataset", "timer", "job").defer("job__log")
     newest = Result.objects.values("schedule", "series").annotate(newest=Max("pk")).values("newest")
-    dropped = {pk for pk, drops in Result.objects.filter(pk__in=newest).values_list("schedule", "drops") if drops}
+    latest = visible_results(request.user).filter(pk__in=newest)
+    dropped = {pk for pk, drops in latest.values_list("schedule", "drops") if drops}
     context = {"schedules": found.order_by("name"), "dropped": dropped, "form": form}
     return render(request, "console/schedules/list.html", context)
 
 
 def schedule(request: HttpRequest, name: str) -> HttpResponse:
     found = get_object_or_404(Schedule.objects.visible_to(request.user), name=name)
-    results = results_of(found)
+    results = results_of(found, request.user)
+    systems = found.systems.visible_to(request.user).order_by("name")
     page = Paginator(results[::-1], 25).get_page(request.GET.get("page"))
     context = {
         "schedule": found,
+        "systems": systems,
+        "unshared": found.systems.count() - len(systems),
         "charts": charts_of(results),
         "dropped": [result for result in {result.series: result for result in results}.values() if result.drops],
         "page": page,

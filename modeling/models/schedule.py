@@ -14,7 +14,7 @@ from wozlab.jobs.models import Job
 
 class Schedule(Shared):
     name = models.SlugField(max_length=30, unique=True)
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+")
+    dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="+")
     split = models.CharField(max_length=5, default="test")
     protocol = models.CharField(max_length=20)
     systems = models.ManyToManyField(System, related_name="+")

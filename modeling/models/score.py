@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -53,6 +53,12 @@ class Predictions(models.Model):
 
     def __str__(self) -> str:
         return f"{self.system} on {self.version} {self.split}".rstrip()
+
+    def save(self, **options: Any) -> None:
+        """Replies quote what they answer. Under this lock, an erasure either finds them or keeps them out."""
+        with transaction.atomic():
+            Version.objects.select_for_update(no_key=True).defer("extra").get(pk=self.version_id).refuse_withdrawn()
+            super().save(**options)
 
     @cached_property
     def failures(self) -> list[Failure]:

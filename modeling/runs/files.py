@@ -5,18 +5,18 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 
 from modeling.models import Run
 from wozlab.dialogue.errors import InputError
+from wozlab.jobs.folders import scratch
 
 
 @contextmanager
 def local_copy(run: Run) -> Iterator[Path]:
-    with TemporaryDirectory(prefix="wozlab-run-") as folder:
+    with scratch(None if run.finished_at else run.job) as folder:
         for relative, stored in run.files.items():
             path = Path(folder, relative)
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -27,7 +27,7 @@ def local_copy(run: Run) -> Iterator[Path]:
                 raise InputError(
                     f'The run "{run}" has lost its file {stored}. Restore it, or train under a new name.'
                 ) from None
-        yield Path(folder)
+        yield folder
 
 
 class Uploader:

@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
-from modeling.models import Result, Schedule
+from django.db.models import QuerySet
+
+from modeling.models import Result, Schedule, System
+from modeling.scores.leaderboard import visible_scores
 from modeling.scores.protocols import PROTOCOLS
 
 
@@ -14,9 +18,17 @@ class Chart:
     marks: list[tuple[datetime, str]] = field(default_factory=list)
 
 
-def results_of(schedule: Schedule) -> list[Result]:
+def visible_results(user: Any) -> QuerySet[Result]:
+    """Sharing a schedule shares neither its systems nor its dataset."""
+    return Result.objects.filter(
+        score__in=visible_scores(user).values("pk"), series__in=System.objects.visible_to(user)
+    )
+
+
+def results_of(schedule: Schedule, user: Any = None) -> list[Result]:
     """The oldest first."""
-    results = schedule.results.select_related("series", "score__predictions__system")
+    results = (visible_results(user) if user else Result.objects).filter(schedule=schedule)
+    results = results.select_related("series", "score__predictions__system")
     results = results.select_related("score__predictions__version__dataset").order_by("pk")
     return list(results.defer("score__dialogues", "score__predictions__replies", "score__predictions__version__extra"))
 

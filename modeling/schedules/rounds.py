@@ -7,7 +7,7 @@ from django.db import transaction
 from pydantic import BaseModel
 
 from collection.datasets.versions import find_version
-from collection.models import Version
+from collection.models import Dataset, Version
 from modeling.models import Result, Run, Schedule, Score, System
 from modeling.models.system import RUN
 from modeling.recipes import recipe_named
@@ -73,6 +73,7 @@ def _queue_rest(attempt: Attempt, schedule: Schedule, tally: Tally) -> None:
 
 def _tend(attempt: Attempt, schedule: Schedule, series: System, version: Version) -> Result | None:
     """The series' new result, if anything has changed."""
+    _check_access(schedule, series)
     protocol = protocol_for(series, schedule.protocol)
     exam = exam_for(version, schedule.split, protocol)
     system = _retrained(attempt, schedule, series.run, version) if schedule.retrain and series.kind == RUN else series
@@ -87,6 +88,27 @@ def _tend(attempt: Attempt, schedule: Schedule, series: System, version: Version
     return schedule.results.create(series=series, score=score, drops=drops, created_at=attempt.job.created_at)
 
 
+def _check_access(schedule: Schedule, series: System) -> None:
+    """A schedule must not go on using what has been taken from its owners."""
+    owners = list(schedule.owners.all())
+    if owners and not any(_may_train(owner, schedule, series) for owner in owners):
+        raise InputError("no owner of the schedule both owns its dataset and can see this system. Share them again.")
+
+
+def _may_train(user: Any, schedule: Schedule, series: System) -> bool:
+    owns_dataset = Dataset.objects.owned_by(user).filter(pk=schedule.dataset_id).exists()
+    return owns_dataset and System.objects.visible_to(user).filter(pk=series.pk).exists()
+
+
+def _share(system: System, schedule: Schedule, original: System) -> None:
+    """A retrained run goes to those of the schedule's people who can see both what it was made from."""
+    owners = set(schedule.owners.all())
+    for user in owners | set(schedule.reviewers.all()):
+        sources = ((Dataset, schedule.dataset_id), (System, original.pk))
+        if all(model.objects.visible_to(user).filter(pk=pk).exists() for model, pk in sources):
+            (system.owners if user in owners else system.reviewers).add(user)
+
+
 def _retrained(attempt: Attempt, schedule: Schedule, original: Run, version: Version) -> System:
     """A run with the original's settings on this version. A search is not repeated: its winner's settings are."""
     if original.version == version:
@@ -97,9 +119,9 @@ def _retrained(attempt: Attempt, schedule: Schedule, original: Run, version: Ver
     # After a crash this job comes again, and goes on with the run that it began.
     begun = Run.objects.filter(system__name=name).first()
     if not (begun and plan_of(begun) == plan and (begun.finished_at or begun.job == attempt.job)):
-        begun = create_run(name, plan, attempt.job.started_by)
-    begun.system.owners.add(*schedule.owners.all())
-    begun.system.reviewers.add(*schedule.reviewers.all())
+        entitled = (owner for owner in schedule.owners.order_by("pk") if _may_train(owner, schedule, original.system))
+        begun = create_run(name, plan, next(entitled, None))
+    _share(begun.system, schedule, original.system)
     train(attempt, begun)
     return begun.system
 

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files import File
@@ -15,6 +14,7 @@ from django.utils import timezone
 
 from modeling.recipes import import_heavy
 from wozlab.jobs.attempt import Attempt
+from wozlab.jobs.folders import scratch
 
 FOLDER = "knowledge"
 EPOCHS = 10
@@ -26,7 +26,7 @@ def import_job(attempt: Attempt, path: str, epochs: int = EPOCHS) -> dict[str, A
     importing = import_heavy("modeling.knowledge.importing")
     knowledge, report = importing.import_knowledge(Path(path), epochs, attempt.progress)
     earlier, stem = _stems(), f"{FOLDER}/{timezone.now():%Y%m%d-%H%M%S-%f}"
-    with TemporaryDirectory() as folder, knowledge.save(Path(folder)).open("rb") as table:
+    with scratch(attempt.job) as folder, knowledge.save(folder).open("rb") as table:
         default_storage.save(f"{stem}.safetensors", File(table))
     # Written last, the report says that the table beside it is whole.
     default_storage.save(f"{stem}.json", ContentFile(json.dumps(report).encode()))
@@ -41,11 +41,11 @@ def local_knowledge() -> Iterator[Path | None]:
     if not (stems := _stems()):
         yield None
         return
-    with TemporaryDirectory(prefix="wozlab-knowledge-") as folder:
+    with scratch() as folder:
         copy = Path(folder, import_heavy("modeling.knowledge.table").FILE)
         with default_storage.open(f"{stems[-1]}.safetensors") as stored, copy.open("wb") as file:
             shutil.copyfileobj(stored, file)
-        yield Path(folder)
+        yield folder
 
 
 def _stems() -> list[str]:

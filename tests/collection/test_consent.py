@@ -7,21 +7,32 @@ from django.conf import settings
 from django.urls import reverse
 
 from collection.datasets.versions import find_version
-from collection.models import Entry
+from collection.drafts import Draft
+from collection.live import replies
+from collection.live.chat import say
+from collection.live.ending import end_chat
+from collection.live.pairing import pair
+from collection.models import Entry, PendingReply
 from collection.relay.second_replies import replies_of
 from collection.replacements import free_withheld_places
+from collection.turns import Author
+from evaluation.report.findings import find
+from evaluation.report.methods import methods
 from evaluation.report.ratings_file import read_ratings
+from evaluation.report.studies import ratings_of
 from modeling.models import Score
 from modeling.scores.comparison import Comparison
 from modeling.scores.stored import find_scorable
 from tests.collection.datasets.relayed import converse, files_holding, join
+from tests.evaluation.arms import chat_of, queue, rate
 from tests.evaluation.test_static import static, submit  # noqa: F401
 from tests.modeling.runs.conftest import remote, tiny_model, wozlab  # noqa: F401
 from tests.relays import open_relay
 from tests.studies import Worker, open_study, study_file
+from wozlab.crowd.assignments import current_assignment
+from wozlab.crowd.consent import record_consent
 from wozlab.crowd.models import Consent, Study
 from wozlab.crowd.pay.accounts import account_of
-from wozlab.crowd.questions.questionnaire import answers_withheld
 from wozlab.crowd.studies import revise_study
 from wozlab.crowd.withholding import withholders
 from wozlab.dialogue.errors import InputError
@@ -34,6 +45,17 @@ RELAY = {"name": "pilot", "kind": "relay", "domains": ["navigation"], "max_turns
 def withhold(participant):
     """As in a store from a release that kept such people's work in datasets."""
     Consent.objects.filter(participant=participant).update(choices={"share": False})
+
+
+def arrive(study, role, *choices):
+    participant = study.participants.create(role=role)
+    record_consent(participant, True, choices)
+    return queue(participant)
+
+
+def speak(participant, text):
+    seat = current_assignment(participant).seat
+    say(seat.dialogue_id, Author.seated(seat), Draft(id="1", text=text), seat.dialogue.revision.config)
 
 
 @pytest.fixture
@@ -74,6 +96,37 @@ def test_in_a_relay_they_go_on_with_a_dialogue_that_is_lost_already(db):
     assert join(study, "assistant").seat.dialogue == lost
 
 
+def test_a_live_chats_scenario_is_played_again(db):
+    study = open_study(dialogues=1, domains=["navigation"], consent=CONSENT)
+    for choices in ([], ["share"]):
+        driver, assistant = arrive(study, "driver", "share"), arrive(study, "assistant", *choices)
+        pair(study.pk)
+        dialogue = chat_of(driver)
+        speak(driver, "Any tea?"), speak(assistant, "Yes.")
+        end_chat(dialogue.pk, "finished", "driver")
+    assert list(study.dialogues.order_by("pk").values_list("index", "state")) == [(0, "withheld"), (0, "complete")]
+
+
+def test_a_live_evaluation_sends_no_word_outside_and_reports_the_replacement(remote):  # noqa: F811
+    study = open_study(kind="live-eval", systems=["oracle"], dialogues=1, domains=["navigation"], consent=CONSENT)
+    asked = []
+    for choices, fluency in (([], 1), (["share"], 5)):
+        before, driver = remote.asked, arrive(study, "driver", *choices)
+        pair(study.pk)
+        dialogue = chat_of(driver)
+        speak(driver, "Where is the nearest gas station?")
+        replies.compose_reply(PendingReply.objects.get().pk)
+        replies._settle(PendingReply.objects.get())
+        end_chat(dialogue.pk, "finished", "driver")
+        rate(driver, fluency=fluency)
+        asked.append(remote.asked - before)
+    found = find(ratings_of(study))
+    assert asked == [0, 1]
+    assert [score.score for score in found.scores if score.criterion == "fluency"] == [5]
+    assert "leaves out 3 ratings for which consent was withheld" in methods(found)
+    assert (study.progress().complete, study.progress().withheld) == (1, 1)
+
+
 def test_a_report_agrees_with_its_own_ratings_file(static, wozlab, tmp_path):  # noqa: F811
     study = static(name="rated", dialogues=1, raters=1, consent=CONSENT, pay={"per_rating": "0.05"})
     unwilling = Worker(study).start()
@@ -98,7 +151,7 @@ def test_the_questionnaire_lacks_their_answers(admin_client):
     page = admin_client.get(reverse("study-recruiting", args=["pilot"])).text
     for text in (page, admin_client.post(reverse("study-answers", args=["pilot"])).text):
         assert "Fine" in text and MARKER not in text
-    assert answers_withheld(study) == 1
+    assert "1 left out" in page
 
 
 def test_an_earlier_version_keeps_its_digest_and_gives_their_words_to_nothing(frozen, wozlab, remote, tmp_path):  # noqa: F811

@@ -21,7 +21,7 @@ class ConsentConfig(Document):
     choices: dict[Name, str] = {}
     """Optional permissions that a participant may give or withhold: a key and its sentence."""
     not_about_data: list[Name] = []
-    """The keys of the choices that exports may ignore. Whoever withholds any other is left out of them."""
+    """The keys of the choices that say nothing about data. Whoever withholds any other is left out of every use."""
 
     @field_validator("not_about_data")
     @classmethod

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -11,12 +12,15 @@ from typing import Any, TypeVar
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 from django.db.models import TextField, Value
 from django.db.models.functions import Concat, Right
 from django.utils import timezone
 
-from wozlab.jobs.models import Job
+from wozlab.dialogue.errors import InputError
+from wozlab.dialogue.formats.manifest import checksum
+from wozlab.jobs.folders import copy_into, forget_files
+from wozlab.jobs.models import Folder, Job
 
 T = TypeVar("T")
 Watcher = Callable[[str, int, int | None], None]
@@ -62,11 +66,34 @@ class Attempt:
 
     def attach(self, path: Path) -> None:
         """Keep a copy of the file for downloading from the job's page."""
+        # Named first, so that a crash leaves no file that the row does not know of.
+        self._write(file=(name := f"jobs/{secrets.token_hex(8)}/{path.name}"))
         with path.open("rb") as content:
-            name = default_storage.save(f"jobs/{secrets.token_hex(8)}/{path.name}", File(content))
+            name = default_storage.save(name, File(content))
         if not self._row.update(file=name):
             default_storage.delete(name)
             raise Stopped
+
+    def deliver(self, made: Path, out: Path) -> None:
+        """Copy the files of the folder `made` into the user's folder `out`, where an erasure will find them."""
+        files = sorted(made.iterdir())
+        checksums = {file.name: checksum(file) for file in files}
+        place = {"machine": socket.gethostname(), "path": str(out.resolve())}
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+            with self.storing():
+                folder = self.job.folders.create(**place, checksums=checksums)
+            copy_into(out, files)
+        except OSError as error:
+            raise InputError(f"{out}: cannot write there ({error.strerror}). Choose another folder.") from None
+        forget_files(Folder.objects.filter(**place, pk__lt=folder.pk), checksums)
+
+    @contextmanager
+    def storing(self) -> Iterator[None]:
+        """A transaction for rows that quote people. An erasure either stops the job before it, or finds the rows."""
+        with transaction.atomic():
+            self._write()
+            yield
 
     def end(self, state: Job.State, **fields: Any) -> None:
         self._row.update(state=state, ended_at=timezone.now(), **fields)

@@ -7,12 +7,16 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 
 class JobQuerySet(models.QuerySet["Job"]):
     def visible_to(self, user: Any) -> Self:
-        """What `user` may watch, cancel and download the result of."""
-        return self.all() if user.is_superuser else self.filter(started_by=user)
+        """What `user` may watch, cancel and download the result of: their own, while they have what it is about."""
+        if user.is_superuser:
+            return self.all()
+        own = self.filter(started_by=user)
+        return own.exclude(pk__in=import_string(settings.WOZLAB_SERVICES["jobs_closed_to"])(user, own))
 
 
 class Job(models.Model):
@@ -40,7 +44,7 @@ class Job(models.Model):
     total = models.PositiveBigIntegerField(null=True, blank=True)
     log = models.TextField(blank=True)
     result = models.JSONField(default=dict, blank=True)
-    """The job page shows `summary` and links to `url`; other keys belong to the kind."""
+    """The job page shows `summary`, or to superusers any `whole_summary`, and links to `url`."""
     file = models.FileField(max_length=300, blank=True)
     """What it made for downloading."""
     error = models.TextField(blank=True)
@@ -65,7 +69,27 @@ class Job(models.Model):
         return self.state in self.ACTIVE
 
     @property
+    def must_finish(self) -> bool:
+        """Whether it cannot be cancelled, and is tried again until it is done."""
+        return self.kind in settings.WOZLAB_MUST_FINISH
+
+    @property
     def duration(self) -> timedelta | None:
         if not self.started_at:
             return None
         return timedelta(seconds=round(((self.ended_at or timezone.now()) - self.started_at).total_seconds()))
+
+
+class Folder(models.Model):
+    """A folder that a job has written to, outside the database and Django's storage."""
+
+    job = models.ForeignKey(Job, models.PROTECT, related_name="folders")
+    machine = models.CharField(max_length=255)
+    path = models.TextField()
+    checksums = models.JSONField(null=True, blank=True)
+    """Each file's SHA-256 by its name, or empty for a temporary folder, which goes whole."""
+    deleting = models.JSONField(default=list, blank=True)
+    """The files that an erasure has found unchanged, and has begun to delete."""
+
+    def __str__(self) -> str:
+        return f"{self.path}, whose files an erasure finds through this job"

@@ -1,22 +1,22 @@
 """Handing jobs to workers, and taking them back from workers that died."""
 
 import logging
-import posixpath
 from datetime import timedelta
 from typing import Any
 
-from django.core.files.storage import default_storage
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from wozlab.jobs.kinds import queue_of
 from wozlab.jobs.models import Job
+from wozlab.jobs.stored_files import discard_uploads
 
 MOST_ATTEMPTS = 3
 STALE_AFTER = timedelta(seconds=60)
 RESEND_AFTER = timedelta(seconds=60)
-KEEP_FILES = timedelta(days=7)
+RETRY_AFTER = timedelta(minutes=15)
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +31,8 @@ def enqueue(kind: str, title: str, arguments: dict[str, Any], user: Any = None, 
 
 def cancel(job: Job) -> None:
     """A running job stops when it next reports progress."""
+    if job.must_finish:
+        return
     Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, ended_at=timezone.now())
     discard_uploads()
 
@@ -53,22 +55,10 @@ def recover() -> None:
         error=f"Its worker died {MOST_ATTEMPTS} times. Check the worker's log and memory, then start it again.",
     )
     silent.update(state=Job.State.QUEUED, sent_at=None)
+    unfinished = Job.objects.filter(kind__in=settings.WOZLAB_MUST_FINISH, ended_at__lt=now - RETRY_AFTER)
+    unfinished.exclude(state=Job.State.DONE).update(state=Job.State.QUEUED, sent_at=None, ended_at=None, error="")
     for job in Job.objects.filter(Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER), state=Job.State.QUEUED):
         _send(job)
-
-
-def discard_old_files() -> None:
-    for job in Job.objects.filter(ended_at__lt=timezone.now() - KEEP_FILES).exclude(file=""):
-        job.file.delete()
-
-
-def discard_uploads() -> None:
-    """A job's argument `uploads` names files in a folder of their own. They go when it has ended, in whatever way."""
-    for job in Job.objects.filter(arguments__has_key="uploads").exclude(state__in=Job.ACTIVE).only("arguments"):
-        uploads = job.arguments.pop("uploads")
-        for name in (*uploads, *{posixpath.dirname(upload) for upload in uploads}):
-            default_storage.delete(name)
-        job.save(update_fields=["arguments"])
 
 
 def _send(job: Job) -> None:

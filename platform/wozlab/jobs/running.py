@@ -15,7 +15,8 @@ from wozlab.dialogue.errors import InputError
 from wozlab.jobs.attempt import Attempt, Stopped, Watcher
 from wozlab.jobs.kinds import function_of
 from wozlab.jobs.models import Job
-from wozlab.jobs.queueing import MOST_ATTEMPTS, discard_uploads, requeue
+from wozlab.jobs.queueing import MOST_ATTEMPTS, requeue
+from wozlab.jobs.stored_files import discard_uploads
 
 # A child process gives back all its memory, the GPU's too, and can be killed without taking the worker along.
 CHILD_QUEUES = {"train"}

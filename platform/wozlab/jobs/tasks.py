@@ -2,8 +2,10 @@
 
 from celery import shared_task
 
-from wozlab.jobs.queueing import discard_old_files, discard_uploads, recover
+from wozlab.jobs.folders import clear_scratch
+from wozlab.jobs.queueing import recover
 from wozlab.jobs.running import run_queued
+from wozlab.jobs.stored_files import discard_old_files, discard_unowned_files, discard_uploads
 
 
 @shared_task
@@ -16,3 +18,5 @@ def sweep() -> None:
     recover()
     discard_old_files()
     discard_uploads()
+    discard_unowned_files()
+    clear_scratch()

@@ -5,12 +5,13 @@ from typing import IO
 
 from asgiref.sync import sync_to_async
 from django.core.paginator import Paginator
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from wozlab.jobs import queueing
 from wozlab.jobs.models import Job
+from wozlab.jobs.stored_files import KEEP_FILES
 
 
 def jobs(request: HttpRequest) -> HttpResponse:
@@ -19,24 +20,30 @@ def jobs(request: HttpRequest) -> HttpResponse:
 
 
 def job(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Job.objects.visible_to(request.user), pk=pk)
-    return render(request, "console/jobs/job.html", {"job": found, "keep_days": queueing.KEEP_FILES.days})
+    found = _find(request, pk)
+    return render(request, "console/jobs/job.html", {"job": found, "keep_days": KEEP_FILES.days})
 
 
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Job.objects.visible_to(request.user), pk=pk)
+    found = _find(request, pk)
     queueing.cancel(found)
     return redirect(found)
 
 
 def download(request: HttpRequest, pk: int) -> FileResponse:
-    found = get_object_or_404(Job.objects.visible_to(request.user).exclude(file=""), pk=pk)
+    found = _find(request, pk)
+    if not found.file or found.state != Job.State.DONE:
+        raise Http404
     file = found.file.open("rb")
     response = FileResponse(file, as_attachment=True)
     # Under ASGI, Django reads a synchronous iterator to its end before it sends anything.
     response.streaming_content = _chunks(file)
     return response
+
+
+def _find(request: HttpRequest, pk: int) -> Job:
+    return get_object_or_404(Job.objects.filter(pk=pk).visible_to(request.user))
 
 
 async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:

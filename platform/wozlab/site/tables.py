@@ -18,6 +18,7 @@ SERVICES = {
     "suggest": "modeling.tagging.suggesting.suggest",
     "check_suggester": "modeling.tagging.suggesting.check_suggester",
     "ratings_csv": "evaluation.report.exported.exported_ratings",
+    "jobs_closed_to": "wozlab.site.security.jobs.jobs_closed_to",
     "transcribe": "modeling.whisper.transcribe",
 }
 
@@ -43,6 +44,7 @@ SCHEDULE = {
     "wozlab.crowd.tasks.tend": 60,
     "collection.review.screening.screen_ended": 10,
     "collection.replacements.free_withheld_places": 30,
+    "evaluation.live.probing.probe_held_arms": 15,
 }
 
 # The console's sections: a label and the name of its route.
@@ -73,6 +75,9 @@ STUDY_TABS = [
     ("Settings", "study-settings", list(KINDS)),
 ]
 
+# The tabs that reviewers do not get.
+OWNERS_TABS = ["Pay"]
+
 # Each entry is the function that does one kind of wozlab.jobs job. A suffix such as "@train" names its queue.
 JOBS = {
     "import": "collection.datasets.importing.import_job",
@@ -87,12 +92,17 @@ JOBS = {
     "tag": "modeling.tagging.bulk.tag_job@train",
     "redact": "collection.review.purging.purge_job",
     "erase": "collection.datasets.erasing.erase_job",
+    "empty-log": "collection.datasets.database_file.empty_log_job",
+    "report": "evaluation.report.exported.report_job",
 }
 
-# Whatever else keeps copies of people's words. Each is given a collection.datasets.withdrawing.Purge.
+# The kinds of job that cannot be cancelled, and are tried again until they are done.
+MUST_FINISH = ["redact", "empty-log"]
+
+# Whatever else keeps copies of people's words. Each takes a collection.datasets.withdrawing.Purge, and returns Notes.
 PURGES = [
-    "modeling.purging.purge_predictions",
     "modeling.purging.purge_runs",
+    "modeling.purging.purge_predictions",
     "evaluation.static_replies.purging.purge_items",
     "collection.voice.recordings.purge_recordings",
 ]
@@ -149,6 +159,8 @@ COMMANDS = {
     "study ledger": "wozlab.site.cli.pay.ledger",
     "study pay": "wozlab.site.cli.pay.pay",
     "study settle": "wozlab.site.cli.pay.settle",
+    "study decide": "wozlab.site.cli.pay.decide",
+    "study reconcile": "wozlab.site.cli.pay.reconcile",
     "dataset tag": "wozlab.site.cli.tagging.tag",
     "knowledge import": "wozlab.site.cli.tagging.import_knowledge",
     "participant erase": "wozlab.site.cli.participant.erase",

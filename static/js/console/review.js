@@ -14,9 +14,11 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
+  // A key that is held down must not judge dialogues, or confirm a redaction, that nobody has read.
+  if (event.repeat && event.key === "Enter" && event.target.matches("button")) event.preventDefault();
+  if (event.repeat) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) return event.target.form?.requestSubmit();
-  // A key that is held down must not judge dialogues that nobody has read.
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (document.querySelector("dialog[open]") || event.target.matches("input, textarea, select")) return;
   const controls = [...document.querySelectorAll("[aria-keyshortcuts]")];
   const control = controls.find((each) => each.getAttribute("aria-keyshortcuts") === event.key.toLowerCase());

@@ -218,5 +218,6 @@ def test_only_an_owner_erases_in_the_console(ann, study, client, django_user_mod
     study.owners.add(user)
     assert "They are owed 0.10 GBP" in client.get(url).text
     assert client.post(url).status_code == 400 and not Job.objects.filter(kind="erase").exists()
-    assert "cars@1 is withdrawn" in client.post(url, {"unpaid": "on"}, follow=True).text
+    page = client.post(url, {"unpaid": "on"}, follow=True).text
+    assert "A dataset that is not shared with you has been replaced" in page and "cars" not in page
     assert AuditEntry.objects.get(action="erasure").actor == "researcher"

@@ -10,6 +10,7 @@ from collection.datasets.versions import find_version
 from collection.models import Dataset, Entry, Version
 from tests.corpora import dialogue, load, quirky_files, save
 from wozlab.dialogue.errors import InputError
+from wozlab.jobs.attempt import Attempt
 from wozlab.jobs.models import Job
 from wozlab.jobs.queueing import cancel
 from wozlab.jobs.running import run_here
@@ -66,19 +67,19 @@ def test_a_mistake_after_several_batches_stores_nothing(imported, monkeypatch):
 @pytest.mark.django_db(transaction=True)
 def test_others_can_write_between_the_batches_of_an_import(imported, monkeypatch):
     monkeypatch.setattr(publishing, "BATCH", 1)
-    store, seen = Entry.objects.bulk_create, []
+    storing, seen = Attempt.storing, []
 
     def write():
         Job.objects.update(title="Renamed")
         seen.append(Entry.objects.count())
         connection.close()
 
-    def store_and_let_another_write(entries):
+    def let_another_write_first(attempt):
         with ThreadPoolExecutor() as elsewhere:
             elsewhere.submit(write).result()
-        return store(entries)
+        return storing(attempt)
 
-    monkeypatch.setattr(Entry.objects, "bulk_create", store_and_let_another_write)
+    monkeypatch.setattr(Attempt, "storing", let_another_write_first)
     assert imported().error == ""
     assert seen[:3] == [0, 1, 2]
 

@@ -1,6 +1,7 @@
 import pytest
 
 from collection.datasets.freezing import collect
+from collection.review.editions import edition_of
 from collection.scenarios import draft_dialogue
 from tests.collection.console.records import add_dialogue
 from tests.relays import open_relay, start
@@ -10,6 +11,7 @@ from wozlab.dialogue.errors import InputError
 
 
 def act(client, dialogue, action, **data):
+    data = {"edition": edition_of(dialogue)} | data
     response = client.post(f"/console/dialogues/{dialogue.uuid}/{action}/", data, follow=True)
     dialogue.refresh_from_db()
     return response

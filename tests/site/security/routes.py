@@ -64,7 +64,8 @@ class World:
         dataset = Dataset.objects.get()
         version = dataset.versions.get()
         job = Job.objects.create(kind="train", title=PRIVATE, started_by=owner, state="failed")
-        job.file.save("export.zip", ContentFile(PRIVATE))
+        export = Job.objects.create(kind="export", title=PRIVATE, started_by=owner, state="done")
+        export.file.save("export.zip", ContentFile(PRIVATE))
         system = System.objects.create(name=PRIVATE, kind="run")
         Run.objects.create(system=system, version=version, job=job, model="kv-net")
         run_here("score", PRIVATE, {"system": "rule-based", "dataset": PRIVATE, "split": "test", "protocol": "paper"})
@@ -94,7 +95,7 @@ class World:
         }
         self.ids = {
             "dismiss": Alert.objects.create(study=study, message=PRIVATE).pk,
-            "job": job.pk,
+            "job": export.pk,
             "score": Score.objects.get().pk,
             "playground": chat.pk,
         }

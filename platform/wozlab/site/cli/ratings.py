@@ -7,7 +7,6 @@ import typer
 
 from evaluation.planner import PlanForm
 from evaluation.report.downloads import DOWNLOADS
-from evaluation.report.exported import exported_ratings
 from evaluation.report.findings import find
 from evaluation.report.methods import methods
 from evaluation.report.ratings_file import read_ratings
@@ -15,9 +14,9 @@ from evaluation.report.records import Ratings
 from evaluation.report.studies import ratings_of
 from evaluation.report.tables import tables_of
 from evaluation.statistics.power import Plan
-from wozlab.crowd.audit import record
 from wozlab.crowd.studies import find_study
 from wozlab.dialogue.errors import InputError
+from wozlab.site.cli.jobs import run_in_foreground
 from wozlab.site.cli.output import AsJson, err, out, print_json, print_table
 
 Out = Annotated[Path | None, typer.Option("--out", help="A folder for the report as HTML, CSV and LaTeX.")]
@@ -33,9 +32,9 @@ def report(
     study = find_study(name)
     ratings = ratings_of(study)
     if folder:
-        _write(folder / "ratings.csv", exported_ratings(study))
-        record(None, "export", study, {"file": "ratings.csv"})
-    _report(ratings, folder, as_json)
+        arguments = {"studies": [study.name], "out": str(folder.resolve())}
+        err.print(run_in_foreground("report", f"Report on {study}", arguments)["summary"])
+    _report(ratings, None, as_json)
 
 
 def analyse(

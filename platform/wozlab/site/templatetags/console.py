@@ -7,8 +7,10 @@ from django.urls import reverse
 
 from wozlab.crowd.models import Study
 from wozlab.dialogue.conversation import Conversation
+from wozlab.jobs.models import Job
 from wozlab.site.operations.pulses import silent_services
-from wozlab.site.tables import NAVIGATION, STUDY_TABS
+from wozlab.site.security.jobs import jobs_closed_to
+from wozlab.site.tables import NAVIGATION, OWNERS_TABS, STUDY_TABS
 
 register = template.Library()
 register.simple_tag(silent_services)
@@ -40,12 +42,25 @@ def navigation(context: template.RequestContext) -> list[Link]:
 @register.simple_tag(takes_context=True)
 def study_tabs(context: template.RequestContext, study: Study) -> list[Link]:
     urls = {label: reverse(route, args=[study.name]) for label, route, kinds in STUDY_TABS if study.kind_name in kinds}
+    if not owned_by(study, context.request.user):
+        urls = {label: url for label, url in urls.items() if label not in OWNERS_TABS}
     return _links(urls, context.request.path)
 
 
 @register.filter
 def owned_by(thing: Any, user: Any) -> bool:
     return type(thing).objects.owned_by(user).filter(pk=thing.pk).exists()
+
+
+@register.filter
+def visible_to(thing: Any, user: Any) -> bool:
+    return type(thing).objects.filter(pk=thing.pk).visible_to(user).exists()
+
+
+@register.filter
+def told_to(job: Job, user: Any) -> bool:
+    """Whether `user` has everything that the job's step, error and summary may name, whoever started it."""
+    return not jobs_closed_to(user, Job.objects.filter(pk=job.pk))
 
 
 @register.filter

@@ -1,0 +1,76 @@
+"""Finding phrases in text and in slots, and replacing them."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from wozlab.dialogue.entities import UNSPACED
+
+MARK = "[redacted]"
+SPACED = rf"[^\W{UNSPACED}]"
+WORD_EDGE = rf"(?!(?<={SPACED}){SPACED})"
+LIKELY_PERSONAL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|https?://\S+|\+?\(?\d(?:[ ().-]{0,2}\d){8,14}")
+
+
+def likely_personal(texts: Sequence[str]) -> list[str]:
+    """Email addresses, links and telephone numbers, for the reviewer to start from."""
+    return list(dict.fromkeys(found for text in texts for found in LIKELY_PERSONAL.findall(text)))
+
+
+def occurs(phrase: str, texts: Collection[str]) -> bool:
+    return any(map(_pattern([phrase]).search, texts))
+
+
+class Redactor:
+    """Matches whole words, whatever their case and spacing.
+
+    A slot's value may be only a part of a phrase, as "Ann" is of "Ann Lee" and "rose" of "Rose Hill". It goes if its
+    label is among `parts`.
+    """
+
+    def __init__(self, phrases: Sequence[str], parts: Collection[str] = ()) -> None:
+        self.phrases, self.parts = sorted(phrases, key=len, reverse=True), parts
+        self.pattern = _pattern([*self.phrases, MARK])
+
+    def text(self, text: str) -> str:
+        return self.pattern.sub(MARK, text)
+
+    def values(self, data: Any, key: str = "") -> Any:
+        if isinstance(data, dict):
+            return {name: self.values(value, name) for name, value in data.items()}
+        if isinstance(data, list):
+            return [self.values(item) for item in data]
+        if not isinstance(data, str):
+            return data
+        return MARK if label(key, data) in self.parts else self.text(data)
+
+    def pieces(self, text: str) -> list[tuple[str, bool]]:
+        """Return the text in pieces, each with whether it goes."""
+        pieces = re.split(f"({self.pattern.pattern})", text, flags=re.IGNORECASE)
+        return [(piece, number % 2 == 1 and piece != MARK) for number, piece in enumerate(pieces)]
+
+    def parts_in(self, data: Any) -> dict[str, str]:
+        """Return the values that are only a part of a phrase, by their labels."""
+        untouched = ((key, value) for key, value in named_values(data) if self.text(value) == value)
+        return {label(key, value): value for key, value in untouched if occurs(value, self.phrases)}
+
+
+def label(key: str, value: str) -> str:
+    return " ".join(f"{key}: {value}".split())
+
+
+def named_values(data: Any) -> Iterator[tuple[str, str]]:
+    """Yield each text that a dictionary holds, at any depth, with its key."""
+    if isinstance(data, list):
+        for item in data:
+            yield from named_values(item)
+    elif isinstance(data, dict):
+        for key, value in data.items():
+            if isinstance(value, str) and value.strip():
+                yield key, value
+            yield from named_values(value)
+
+
+def _pattern(phrases: Sequence[str]) -> re.Pattern[str]:
+    either = "|".join(r"\s+".join(map(re.escape, phrase.split())) for phrase in phrases)
+    return re.compile(f"{WORD_EDGE}(?:{either}){WORD_EDGE}", re.IGNORECASE)
