@@ -31,7 +31,13 @@ def collect(folder: Path, options: argparse.Namespace) -> dict[str, Any]:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     web_processes = "2" if os.environ.get("REDIS_URL") else "1"
     with Server(folder, options=["--web-processes", web_processes]) as server:
-        study = {"name": "paper", "kind": "relay", "dialogues": options.dialogues, "turn_seconds": LEASE_SECONDS}
+        study = {
+            "name": "paper",
+            "kind": "relay",
+            "seed": 0,
+            "dialogues": options.dialogues,
+            "turn_seconds": LEASE_SECONDS,
+        }
         (folder / "study.yaml").write_text(json.dumps(study | {"pay": {"per_turn": "0.10"}}))
         server.run("study", "create", "study.yaml")
         flags = f"--workers {options.workers} --dropout {options.dropout} --pause 0 --real-time --json".split()

@@ -46,7 +46,13 @@ async def measure(server: Server, options: argparse.Namespace) -> dict[str, Any]
     server.run("dataset", "import", options.corpus.resolve(), "--format", "kvret", "--name", "kvret")
     changes = [f"--set={change}" for change in (f"epochs={options.epochs}", *options.set)]
     server.run("train", options.model, "--dataset", "kvret", "--name", "arm", *changes)
-    study = {"kind": "live-eval", "systems": ["arm"], "domains": ["navigation"], "dialogues": options.chats + 1}
+    study = {
+        "kind": "live-eval",
+        "seed": 0,
+        "systems": ["arm"],
+        "domains": ["navigation"],
+        "dialogues": options.chats + 1,
+    }
     path = open_study(server, "replies", **study, reading_seconds=0, typing_speed=10**6)
     server.run("train", options.model, "--dataset", "kvret", "--name", "busy", "--queue")
     links = [await consent(server.port, path, worker) for worker in range(options.chats + 1)]

@@ -19,6 +19,7 @@ from tests.server import Server
 MOST_TURNS = 200
 STUDY = {
     "kind": "live",
+    "seed": 0,
     "max_turns": MOST_TURNS,
     "turn_seconds": 3600,
     "first_turn_seconds": 3600,

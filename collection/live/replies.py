@@ -99,9 +99,9 @@ def _compose(pending_id: int) -> None:
 
 def _described(error: Exception) -> str:
     """The note of a failed chat, which begins with the cause."""
-    cause = error.cause if isinstance(error, FailedReply | NoAnswer) else None
+    cause = (error.cause or "no answer") if isinstance(error, FailedReply | NoAnswer) else type(error).__name__
     model = reported(error.details).get("model") if isinstance(error, FailedReply) else None
-    note = f"{cause or type(error).__name__}: {error}" + (f" The model was {model}." if model else "")
+    note = f"{cause}: {error}" + (f" The model was {model}." if model else "")
     return note.replace("\0", "")[:500]
 
 

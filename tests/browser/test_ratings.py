@@ -44,7 +44,9 @@ def test_a_driver_rates_a_person_and_then_guesses(server, new_study, new_page):
 
 def test_replies_are_rated_and_the_report_opens_as_a_file(server, new_page, tmp_path):
     server.run("dataset", "import", write_corpus(tmp_path), "--format", "jsonl", "--name", "rated")
-    (file := tmp_path / "study.yaml").write_text("{name: replies, kind: static-eval, dataset: rated, dialogues: 5}")
+    (file := tmp_path / "study.yaml").write_text(
+        "{name: replies, kind: static-eval, dataset: rated, dialogues: 5, seed: 0}"
+    )
     page = new_page()
     page.goto(f"{server.json('study', 'create', file)['url']}?id=rater")
     onboard(page), press(page, "Submit and go on")

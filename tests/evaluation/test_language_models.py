@@ -20,6 +20,7 @@ from modeling.outside.adding import add_system
 from tests.endpoint import USAGE, MockEndpoint, completion, refusal
 from tests.evaluation.arms import arrive, chat_of, next_chat
 from tests.studies import Worker, open_study, pass_time
+from wozlab.site.tables import SCHEDULE
 
 DOWN, UP = refusal(503), completion("At 7pm.")
 
@@ -50,7 +51,9 @@ def ask(study, endpoint):
 
 
 def probe_later():
+    """A minute on, beat sends the task."""
     Outage.objects.update(checked_at=F("checked_at") - timedelta(seconds=61))
+    assert probe_held_arms.name in SCHEDULE
     probe_held_arms()
 
 

@@ -21,7 +21,7 @@ def static(db, tmp_path):
 
     def static(**settings):
         files = {"echo": "echo.jsonl", "terse": "terse.txt"}
-        defaults = {"kind": "static-eval", "dialogues": 4, "predictions": files, "max_share": 1}
+        defaults = {"kind": "static-eval", "dialogues": 4, "predictions": files, "max_share": 1, "seed": 0}
         return create_study(study_file(**defaults | settings), tmp_path)
 
     return static

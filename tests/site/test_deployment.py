@@ -19,6 +19,7 @@ from tests.server import WOZLAB, Server, eventually, scratch_database
 DEPLOY = Path(__file__).parents[2] / "deploy"
 MODEL_STUDY = {
     "kind": "live-eval",
+    "seed": 0,
     "systems": ["rule-based"],
     "dialogues": 2,
     "reading_seconds": 0,
@@ -71,7 +72,7 @@ def site(tmp_path_factory):
 
 
 def test_chats_with_people_and_a_model_pass_through_the_proxy_and_two_web_processes(site):
-    for name, settings in {"people": {"kind": "live", "dialogues": 4}, "model": MODEL_STUDY}.items():
+    for name, settings in {"people": {"kind": "live", "dialogues": 4, "seed": 0}, "model": MODEL_STUDY}.items():
         (site.folder / "study.yaml").write_text(json.dumps({"name": name} | settings))
         assert site.json("study", "create", "study.yaml")["url"].startswith(site.env["WOZLAB_URL"])
         played = site.json("study", "rehearse", name, "--dropout", 0, "--url", site.env["WOZLAB_URL"])

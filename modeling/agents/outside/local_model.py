@@ -11,7 +11,7 @@ from jinja2 import TemplateError
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils.hub import cached_file
 
-from modeling.agents.outside.prompt import messages_for, reply_from
+from modeling.agents.outside.prompt import THOUGHTS_END, messages_for, reply_from
 from modeling.agents.outside.specs import TransformersSpec
 from wozlab.dialogue.agent import Reply
 from wozlab.dialogue.conversation import Turn
@@ -61,7 +61,10 @@ class LocalModel:
         ends = settings.get("eos_token_id", self.model.generation_config.eos_token_id)
         ended = tokens[-1] in (ends if isinstance(ends, list) else [ends])
         usage = {"prompt_tokens": asked, "completion_tokens": len(tokens), "total_tokens": asked + len(tokens)}
-        text = str(self.tokenizer.decode(tokens, skip_special_tokens=True))
+        # Where the end of the reasoning is a special token, decoding would drop it and keep the reasoning.
+        names = enumerate(self.tokenizer.convert_ids_to_tokens(tokens), 1)
+        start = max((after for after, name in names if THOUGHTS_END.fullmatch(name or "")), default=0)
+        text = str(self.tokenizer.decode(tokens[start:], skip_special_tokens=True))
         cut_off = len(tokens) >= settings["max_new_tokens"] and not ended
         return reply_from(text, {"model": self.name, "usage": usage}, cut_off)
 

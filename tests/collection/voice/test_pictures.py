@@ -15,7 +15,9 @@ OWN = {"share": 1, "pictures": [{"domain": "weather", "file": "sky.svg", "alt": 
 
 
 def relay(spoken=OWN, **settings):
-    return study_file(**{"name": "own", "kind": "relay", "domains": ["weather"], "spoken": spoken} | settings)
+    return study_file(
+        **{"name": "own", "kind": "relay", "seed": 0, "domains": ["weather"], "spoken": spoken} | settings
+    )
 
 
 def test_every_drawing_has_a_text_alternative():

@@ -61,6 +61,16 @@ def test_a_reply_that_cannot_be_finished_is_a_failure(agent, settings, message):
         ask(agent, **settings)
 
 
+def test_reasoning_that_ends_in_a_special_token_is_dropped(agent, monkeypatch):
+    tokenizer = copy.deepcopy(agent.tokenizer)
+    tokenizer.add_special_tokens({"pad_token": "</think>"})
+    said = tokenizer("Row one.</think>At 7pm.<|im_end|>", return_tensors="pt")["input_ids"]
+    torch = pytest.importorskip("torch")
+    monkeypatch.setattr(agent, "tokenizer", tokenizer)
+    monkeypatch.setattr(agent.model, "generate", lambda input_ids, **_: torch.cat([input_ids, said], 1))
+    assert ask(agent).text == "At 7pm."
+
+
 def test_a_folder_without_a_model_is_explained(agent, tmp_path):
     with pytest.raises(InputError, match="no model is saved there"):
         build(str(tmp_path))

@@ -160,7 +160,7 @@ def test_an_erasure_purges_the_replies_that_were_kept(endpoint, wozlab):
 def test_a_static_study_shows_no_failed_reply_and_reports_each_with_its_cause(endpoint, tmp_path):
     endpoint.answers = [failing(**{FIRST: completion("Half of a", "length")})]
     settings = {"kind": "static-eval", "systems": ["llm", "human"], "dialogues": 12, "raters": 1, "max_share": 1}
-    study = create_study(study_file(**settings), tmp_path)
+    study = create_study(study_file(**settings, seed=0), tmp_path)
     worker = Worker(study).start()
     while worker.assignment:
         assert all(text.endswith(".") for text in shown(worker).values())

@@ -21,7 +21,7 @@ for study in Study.objects.order_by("pk"):
 
 def create(server, **settings):
     name = f"study-{uuid.uuid4().hex[:8]}"
-    (server.folder / f"{name}.yaml").write_text(json.dumps({"name": name} | settings))
+    (server.folder / f"{name}.yaml").write_text(json.dumps({"name": name, "seed": 0} | settings))
     server.run("study", "create", f"{name}.yaml")
     return name
 
