@@ -1,16 +1,16 @@
-"""Writes what a user of this release might have stored, all of it made up: python -m tests.stores.make
+"""Writes what a user of this release might have stored, all of it made up: python -m tests.stores.make NAME
 
-Run it once for a release that stores anything new. The zips of earlier releases are never rewritten.
+Run it once, with the code of a release that stores anything new. The zips of earlier releases are never rewritten.
 """
 
 import json
 import shutil
+import sys
 import tempfile
-from importlib.metadata import version
 from pathlib import Path
 
 from tests.server import Server
-from tests.stores.reading import facts, installation
+from tests.stores.reading import facts, installation, run_module
 from tests.taggers import EDGES, QUICK, errands, save_encoder, save_jsonl
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
@@ -46,6 +46,7 @@ def fill(site: Server):
             "train", model, "--dataset", dataset, "--name", model, *(f"--set={k}={v}" for k, v in settings.items())
         )
     site.run("score", "row-pointer", "--dataset", "plants", "--protocol", "paper")
+    run_module(site, "tests.stores.people")
     for format in ("jsonl", "kvret"):
         site.run("dataset", "export", "plants", "--format", format, "--out", f"store/{format}")
 
@@ -61,7 +62,7 @@ def main():
         )
         shutil.move(site.folder / "db", store / "home" / "wozlab.sqlite3")
         (store / "facts.json").write_text(json.dumps(facts(site), indent=1))
-        print(shutil.make_archive(str(Path(__file__).with_name(version("wozlab"))), "zip", store))
+        print(shutil.make_archive(str(Path(__file__).with_name(sys.argv[1])), "zip", store))
 
 
 if __name__ == "__main__":

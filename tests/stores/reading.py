@@ -22,15 +22,59 @@ def installation(folder):
 def facts(site):
     # Any command upgrades the database.
     site.run("study", "list")
-    command = [sys.executable, "-m", "tests.stores.reading"]
-    return json.loads(subprocess.check_output(command, env=site.env, cwd=Path(__file__).parents[2]))
+    return json.loads(run_module(site, "tests.stores.reading"))
+
+
+def run_module(site, name):
+    return subprocess.check_output([sys.executable, "-m", name], env=site.env, cwd=Path(__file__).parents[2])
+
+
+def read_money():
+    from wozlab.crowd.models import Batch, Participant
+    from wozlab.crowd.pay.accounts import accounts_of
+
+    accounts = accounts_of(Participant.objects.filter(simulated=False).exclude(recruiter_id=""))
+    return {
+        "accounts": {a.participant.recruiter_id: [a.earned, a.paid, a.in_doubt, a.owed] for a in accounts},
+        "batches": [
+            [b.kind, b.state, [p.cents for p in b.payments.order_by("pk")]] for b in Batch.objects.order_by("pk")
+        ],
+    }
+
+
+def read_pages():
+    """The status of the console's page for each thing that is stored."""
+    from django.conf import settings
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    from collection.models import Dataset, Dialogue
+    from modeling.models import Run, Schedule, Score
+    from wozlab.crowd.models import Study
+
+    if not (researcher := User.objects.first()):
+        return {}
+    settings.ALLOWED_HOSTS.append("testserver")
+    client = Client()
+    client.force_login(researcher)
+    tabs = ("", "pay/", "workers/", "recruiting/", "settings/")
+    paths = [
+        *(f"studies/{study.name}/{tab}" for study in Study.objects.all() for tab in tabs),
+        *(f"dialogues/{each.uuid}/" for each in Dialogue.objects.filter(study__name__in=["panel", "listed", "rated"])),
+        *(f"datasets/{dataset.name}/" for dataset in Dataset.objects.all()),
+        *(f"runs/{run.system.name}/" for run in Run.objects.all()),
+        *(f"leaderboard/scores/{score.pk}/" for score in Score.objects.all()),
+        *(f"schedules/{schedule.name}/" for schedule in Schedule.objects.all()),
+        *("leaderboard/", "jobs/", "audit/"),
+    ]
+    return {path: client.get(f"/console/{path}").status_code for path in paths}
 
 
 def read():
     from collection.datasets.versions import find_version
     from collection.models import Rating, Turn
     from modeling import systems
-    from modeling.models import Score
+    from modeling.models import Schedule, Score
     from modeling.warm import warm
     from wozlab.crowd.models import LedgerLine, Study
 
@@ -42,6 +86,11 @@ def read():
         "ratings": list(Rating.objects.order_by("pk").values_list("system", "criterion", "score")),
         "ledger": list(LedgerLine.objects.order_by("pk").values_list("item", "cents")),
         "scores": list(Score.objects.values_list("signature", "measures")),
+        "schedules": [
+            [s.name, s.timer.description, [each.name for each in s.systems.all()]] for s in Schedule.objects.all()
+        ],
+        **read_money(),
+        "pages": read_pages(),
         "dataset": [[c.id, c.kb.rows, [turn.text for turn in c.turns]] for c in plants],
         "replies": [
             systems.reply(run, [], plants[0].turns[:1], plants[0].kb).text for run in ("kv-net", "row-pointer")
