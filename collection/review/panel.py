@@ -18,6 +18,7 @@ def review_panel(dialogue: Dialogue, in_queue: bool) -> dict[str, Any]:
     unpaid = Assignment.objects.filter(seat__dialogue=dialogue, participant=OuterRef("pk"), rejected=True)
     at_fault = Exists(unpaid if dialogue.state == Dialogue.State.REJECTED else flagged)
     authors = authors.annotate(written=Count("assignments__turns"), flagged=Exists(flagged), at_fault=at_fault)
+    authors = authors.annotate(unpaid=Exists(unpaid))
     context: dict[str, Any] = {"authors": authors.order_by("pk")}
     if not (review := Review.objects.select_related("study").filter(pk=dialogue.pk).first()):
         return context

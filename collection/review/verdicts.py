@@ -38,6 +38,13 @@ def reject(dialogue: Dialogue, user: Any, reason: str, at_fault: Collection[int]
     _judge(dialogue, user, seen, Verdict.REJECTED, reason, at_fault)
 
 
+def unpaid_authors(dialogue: Dialogue) -> set[str]:
+    """The pseudonyms of those who wrote in it and have lost their pay for it."""
+    rejected = Assignment.objects.filter(seat__dialogue=dialogue, rejected=True)
+    authors = rejected.filter(participant__assignments__turns__dialogue=dialogue)
+    return set(authors.values_list("participant__pseudonym", flat=True))
+
+
 def _judge(
     dialogue: Dialogue, user: Any, seen: str, verdict: str, reason: str = "", at_fault: Collection[int] = ()
 ) -> None:

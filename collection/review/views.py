@@ -83,7 +83,14 @@ def reject(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:
     answers: Any = _valid(RejectionForm(dialogue, request.POST)).cleaned_data
     at_fault = {worker.pk for worker in answers["at_fault"]}
     with _as_seen(request, dialogue):
+        before = verdicts.unpaid_authors(dialogue)
+        if request.POST.get("seen") and set(request.POST.get("unpaid", " ".join(before)).split()) != before:
+            raise InputError("Someone has changed whose pay is taken back meanwhile. Look at it again.")
         verdicts.reject(dialogue, request.user, answers["reason"], at_fault, request.POST.get("seen", ""))
+        after = verdicts.unpaid_authors(dialogue)
+    for words, names in (("taken back from", after - before), ("given back to", before - after)):
+        if names:
+            messages.info(request, f"The pay for it was {words} {', '.join(sorted(names))}.")
     return _move_on(request, dialogue)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from collection.datasets.freezing import collect
@@ -108,3 +110,23 @@ def test_the_workers_own_slots_survive_every_correction(admin_client, study):
     )
     act(admin_client, dialogue, "correct", **{"value-1-0": "Shevron"})
     assert turns.values("slots", "requested", "extra").get() == original | {"extra": {}}
+
+
+def test_reopening_reject_ticks_those_who_were_saved_and_says_whose_pay_moves(admin_client):
+    study = open_relay(dialogues=1, max_turns=2, pay={"per_turn": "0.10"})
+    driver, flagged = (start(study, role=role).write("It is 99 miles").participant for role in ("driver", "assistant"))
+    dialogue = study.dialogues.get()
+
+    def form():
+        page = admin_client.get(f"/console/dialogues/{dialogue.uuid}/").text
+        ticked = re.findall(r'name="at_fault" value="([\w-]+)" checked', page)
+        return {"at_fault": ticked, "unpaid": re.search(r'name="unpaid" value="(.*?)"', page)[1], "reason": "Nonsense"}
+
+    assert flagged.pseudonym in form()["at_fault"]
+    assert f"taken back from {driver}" in act(admin_client, dialogue, "reject", **form() | {"at_fault": driver}).text
+    reopened = form() | {"seen": "rejected"}
+    assert reopened["at_fault"] == [driver.pseudonym]
+    assert "The pay for it" not in act(admin_client, dialogue, "reject", **reopened).text
+    assert f"given back to {driver}" in act(admin_client, dialogue, "reject", **reopened | {"at_fault": flagged}).text
+    assert "meanwhile" in act(admin_client, dialogue, "reject", **reopened).text
+    assert [account_of(worker).owed for worker in (driver, flagged)] == [10, 0]
