@@ -51,7 +51,7 @@ class MockProlific:
         self.submissions, self.batches, self.queued = {}, {}, []
         self.faults, self.calls, self.received = defaultdict(list), Counter(), Counter()
         self.reward, self.cents_a_unit, self.links, self.prompt = 100, 100, True, True
-        self.currency, self.unapprovable = "GBP", set()
+        self.currency, self.unapprovable, self.paid_batches = "GBP", set(), set()
         self.watch = lambda moment: None
 
     def __enter__(self):
@@ -163,6 +163,7 @@ class MockProlific:
 
     def _pay(self, key):
         self.queued += self.batches[key]
+        self.paid_batches.add(key)
         if self.prompt:
             self.run_payments()
         return 202, "Received"

@@ -3,19 +3,24 @@
 from datetime import timedelta
 
 from django.db.models import F
+from django.utils import timezone
+from typer.testing import CliRunner
 
 from tests.prolific import STUDY_ID, publish
-from tests.studies import open_study
+from tests.studies import open_study, pass_time
 from wozlab.crowd.admission import admit
 from wozlab.crowd.assignments import close_assignment, open_assignment
 from wozlab.crowd.journey import end_participation
-from wozlab.crowd.models import Batch, Participant
+from wozlab.crowd.models import Assignment, Batch, Participant
 from wozlab.crowd.pay.accounts import account_of
+from wozlab.crowd.pay.batches import list_of, settle
 from wozlab.crowd.pay.ledger import credit_turn
-from wozlab.crowd.pay.plans import intend, plan_payment
+from wozlab.crowd.pay.plans import fresh_plan, intend, plan_payment
 from wozlab.crowd.pay.tending import tend_study
 from wozlab.crowd.recruiting.syncing import sync
 from wozlab.crowd.recruiting.table import recruiter_of
+from wozlab.crowd.sweeper import sweep
+from wozlab.site.cli.main import build_app
 
 PAY = {"base": "1.00", "per_turn": "0.35"}
 RECRUITER = {"name": "prolific", "study_id": STUDY_ID}
@@ -68,3 +73,23 @@ def states(study):
 
 def age_batches():
     Batch.objects.update(changed_at=F("changed_at") - timedelta(hours=2))
+
+
+def pay_lists(study):
+    """Make the lists, mark them as paid, and return their text."""
+    made = intend(study, fresh_plan(study, read_bonuses=True), by_hand=True)
+    for batch in made:
+        settle(study, batch.pk, paid=True)
+    return "".join(map(list_of, made))
+
+
+def after(seconds, present=True):
+    """Let time pass, with the tabs of those who wait open."""
+    pass_time(seconds)
+    if present:
+        Assignment.objects.filter(outcome="", work="wait").update(seen_at=timezone.now())
+    sweep()
+
+
+def run(*words, **options):
+    return CliRunner().invoke(build_app("study"), ["study", *map(str, words)], **options)

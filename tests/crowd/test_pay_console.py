@@ -4,16 +4,14 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
-from typer.testing import CliRunner
 
-from tests.crowd.earners import finisher, prolific_study, states, write_turns
+from tests.crowd.earners import finisher, prolific_study, run, states, write_turns
 from tests.studies import Worker
 from wozlab.crowd.audit import record
 from wozlab.crowd.kinds import Progress
 from wozlab.crowd.models import Study
 from wozlab.crowd.recruiting.syncing import sync
 from wozlab.crowd.recruiting.table import recruiter_of
-from wozlab.site.cli.main import build_app
 
 pytestmark = pytest.mark.django_db
 
@@ -23,10 +21,6 @@ def study(prolific):
     study = prolific_study()
     finisher(study, prolific), sync(study)
     return study
-
-
-def run(*words, **options):
-    return CliRunner().invoke(build_app("study"), ["study", *map(str, words)], **options)
 
 
 def test_the_console_shows_the_payment_and_sends_it_once(study, prolific, admin_client):

@@ -15,6 +15,7 @@ from django.db import connection
 from tests.collection.live.test_races import at_once
 from tests.crowd.earners import age_batches, figures, finisher, pay, prolific_study, states
 from wozlab.crowd.pay.batches import settle
+from wozlab.crowd.pay.exclusive import payment_lock
 from wozlab.crowd.pay.plans import intend, plan_payment
 from wozlab.crowd.recruiting.syncing import sync
 from wozlab.crowd.tasks import tend, tend_one
@@ -137,3 +138,12 @@ def test_one_bonus_batch_is_sent_at_a_time_across_studies(prolific):
     assert not prolific.calls["pay"]
     other.delete(), tend()
     assert states(study) == ["paid", "paid"]
+
+
+def test_a_second_task_leaves_a_study_alone_while_the_first_is_at_it(prolific):
+    study, person = intended_payment(prolific)
+    with payment_lock(study) as held:
+        at_once(lambda: tend_one(study.pk))
+        assert held and not prolific.received
+    at_once(lambda: tend_one(study.pk))
+    assert prolific.received == {person.submission_id: 140}

@@ -13,6 +13,7 @@ from wozlab.crowd.pay.config import from_cents, to_cents
 from wozlab.crowd.pay.standing import WITH_BASE, Standing
 from wozlab.dialogue.errors import InputError
 
+WAIT = Assignment.Work.WAIT
 EXHAUSTED = "The budget allows no more work, so people are being turned away. Raise pay.budget to go on."
 PLACE_HELD = timedelta(minutes=10)
 """How long someone who is still reading keeps others out of a nearly full study."""
@@ -64,7 +65,9 @@ def committed(study: Study, starting: Participant | None = None) -> int:
     """The most that the study can come to owe, in cents, if nobody but `starting` begins another task."""
     people = study.participants.filter(simulated=False)
     reading = people.filter(instructed_at=None, ending="", arrived_at__gt=timezone.now() - PLACE_HELD)
-    tasks = {revision.pk: to_cents(revision.config.dearest_task()) for revision in study.revisions.defer("pinned")}
+    configs = {revision.pk: revision.config for revision in study.revisions.defer("pinned")}
+    tasks = {pk: to_cents(config.dearest_task()) for pk, config in configs.items()}
+    waits = {pk: to_cents(config.pay.for_waiting(config.longest_wait(WAIT))) for pk, config in configs.items()}
     newest = tasks[study.revision.pk]
     reserved = dict.fromkeys(reading.values_list("pk", flat=True), newest)
     if starting:
@@ -72,8 +75,8 @@ def committed(study: Study, starting: Participant | None = None) -> int:
     # Read before the ledger, so that work which ends meanwhile is counted twice rather than not at all.
     for pk, revision_id, work in study.assignments.filter(outcome="").values_list("participant", "revision", "work"):
         # A wait may turn into a chat under a later revision, at its rates.
-        outdated_wait = work == Assignment.Work.WAIT and revision_id != study.revision.pk
-        reserved[pk] = tasks[revision_id] + (newest if outdated_wait else 0)
+        with_newest_chat = waits[revision_id] + newest - waits[study.revision.pk] if work == WAIT else 0
+        reserved[pk] = max(tasks[revision_id], with_newest_chat)
     return sum(_most(account, reserved.get(account.participant.pk, 0), starting) for account in accounts_of(people))
 
 

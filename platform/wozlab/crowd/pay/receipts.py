@@ -10,7 +10,8 @@ from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.spreadsheet import unguarded
 
 MOST_CHARACTERS = 2_000_000
-AMOUNT = re.compile(r"[0-9]{1,8}(\.[0-9]{1,2})?")
+AMOUNT = re.compile(r"[0-9]{1,8}([.,][0-9]{1,2})?")
+AFTER_A_SEMICOLON = re.compile(r";[0-9]{0,8}([.,][0-9]{1,2})?$")
 
 
 @dataclass(frozen=True)
@@ -27,19 +28,20 @@ def read_receipts(text: str) -> list[Receipt]:
         raise InputError(f"The list has more than {MOST_CHARACTERS:,} characters.")
     receipts = []
     for number, line in enumerate(text.splitlines(), 1):
-        payee, *rest = _cells(line, number) or [""]
-        amounts = [cell for cell in rest if cell]
-        if not payee and not amounts:
+        if not (cells := _cells(line, number)):
             continue
-        if not payee or len(amounts) > 1 or (amounts and not AMOUNT.fullmatch(amounts[0])):
+        payee, *amounts = cells
+        if len(amounts) > 1 or (amounts and not AMOUNT.fullmatch(amounts[0])):
             raise InputError(f"Line {number} is not an id, a comma and an amount such as 1.40: {line[:80]}")
-        receipts.append(Receipt(number, unguarded(payee), to_cents(Decimal(amounts[0])) if amounts else None))
+        cents = to_cents(Decimal(amounts[0].replace(",", "."))) if amounts else None
+        receipts.append(Receipt(number, unguarded(payee), cents))
     return receipts
 
 
 def _cells(line: str, number: int) -> list[str]:
-    # No id holds a tab, and cells copied from a spreadsheet are separated by one.
+    """Those that are not empty. A spreadsheet copies with tabs, and in some languages saves with semicolons."""
+    separator = "\t" if "\t" in line else ";" if AFTER_A_SEMICOLON.search(line) else ","
     try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter="\t" if "\t" in line else ","), [])]
+        return list(filter(None, map(str.strip, next(csv.reader([line], delimiter=separator), []))))
     except csv.Error as error:
         raise InputError(f"Line {number} cannot be read ({error}).") from None

@@ -96,7 +96,7 @@ def _record_receipts(study: Study, receipts: list[Receipt], user: Any) -> None:
         for account in accounts_of(_real_people(study).filter(erased_at=None))
     }
     if unknown := [f"line {each.line} ({each.payee})" for each in receipts if each.payee not in accounts]:
-        remedy = "Correct the ids, and remove those of people who joined after the backup or were erased."
+        remedy = "Correct the ids. Remove headings, totals, and people who joined after the backup or were erased."
         raise InputError(f"Nobody here has the id in {', '.join(unknown)}. {remedy}")
     listed: Counter[str] = Counter()
     for each in receipts:

@@ -38,7 +38,7 @@ def open_question(person: Participant, work: int, base_covered: bool) -> str:
         return f"The submission is {status.lower()} on Prolific."
     if finished and status in GIVEN_UP:
         return f"They earned the base reward, but the submission is {status.lower()} on Prolific."
-    if finished and person.blocked:
+    if finished and person.blocked and (person.base_cents or person.submission_id):
         return "They earned the base reward, and have been blocked."
     if status == Status.AWAITING_REVIEW and not person.return_requested:
         if not finished:
