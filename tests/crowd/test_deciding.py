@@ -56,6 +56,15 @@ def test_an_approval_by_hand_is_learnt_before_anything_is_paid(prolific, admin_c
         assert f"{person.recruiter_id},0.40" in run("pay", study.name, "--list", "--yes").stdout
 
 
+def test_someone_who_times_out_without_a_code_is_asked_about_if_they_did_enough(prolific):
+    study = prolific_study(min_tasks=2)
+    short, enough = arrive(study, prolific), arrive(study, prolific)
+    for person, turns in [(short, 1), (enough, 2)]:
+        write_turns(person, turns), become(prolific, person, "TIMED-OUT")
+    pay(study)
+    assert prolific.received == {short.submission_id: 35} and "timed-out" in account_of(enough).question
+
+
 def test_an_approval_by_hand_after_the_work_went_out_as_a_bonus_is_reported(prolific, admin_client):
     study = prolific_study()
     person = arrive(study, prolific)

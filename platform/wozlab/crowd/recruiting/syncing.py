@@ -4,14 +4,15 @@ from collections import defaultdict
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from wozlab.crowd.alerts import alert
 from wozlab.crowd.models import Assignment, Participant, Study
 from wozlab.crowd.pay.accounts import accounts_of
 from wozlab.crowd.pay.config import from_cents
-from wozlab.crowd.pay.standing import CLOSED, Standing
+from wozlab.crowd.pay.ledger import PAID_OUTCOMES
+from wozlab.crowd.pay.standing import CLOSED, WITH_BASE, Standing
 from wozlab.crowd.recruiting.prolific import Prolific
 from wozlab.crowd.recruiting.prolific_api import Submission
 from wozlab.crowd.recruiting.table import recruiter_of
@@ -72,6 +73,7 @@ def sync(study: Study) -> None:
 @transaction.atomic
 def store_submissions(study: Study, submissions: list[Submission]) -> None:
     store_statuses(study, {each.id or "": each.status for each in submissions})
+    _count_timed_out_as_finished(study)
     found = {each.id: (each.completed_at, bool(each.return_requested)) for each in submissions}
     people = unapproved_people().filter(study=study)
     for pk, key, *stored in people.values_list("pk", "submission_id", "submitted_at", "return_requested"):
@@ -98,6 +100,18 @@ def store_statuses(study: Study, statuses: dict[str, str | None]) -> None:
             amount = f"{from_cents(account.overpaid)} {study.config.pay.currency}"
             who = account.participant
             alert(study, f"{who} was approved on Prolific after being paid by bonus, and has {amount} too much.")
+
+
+def _count_timed_out_as_finished(study: Study) -> None:
+    """Someone whose time ran out after `min_tasks` has done what the base reward is for, so an owner is asked."""
+    late_or_paid = Q(assignments__outcome__in=PAID_OUTCOMES) | Q(assignments__late=Assignment.Late.PAID)
+    tasks = Count("assignments", filter=late_or_paid & Q(assignments__work__in=Assignment.TASKS))
+    timed_out = study.participants.filter(status=Status.TIMED_OUT, base_cents__gt=0).exclude(exit__in=WITH_BASE)
+    if enough := list(
+        timed_out.alias(tasks=tasks).filter(tasks__gte=study.config.min_tasks).values_list("pk", flat=True)
+    ):
+        Participant.objects.filter(pk__in=enough).update(exit=Participant.Exit.FINISHED)
+        Study.objects.filter(pk=study.pk).update(committed_cents=None)
 
 
 def _warn_of_unasked_approvals(study: Study) -> None:
