@@ -9,15 +9,19 @@ from tests.dialogue.labelled import labelled_replies
 
 
 def main() -> None:
-    for title, held_out in (("Tuned on", False), ("Held out", True)):
-        half = [each for each in labelled_replies() if each.held_out == held_out]
-        missed = [each for each in half if each.judged() != each.right]
-        agreed, right = len(half) - len(missed), sum(each.right for each in half)
-        low, high = binomtest(agreed, len(half)).proportion_ci(method="wilson")
+    sets = {
+        "Tuned on": [each for each in labelled_replies() if not each.held_out] + labelled_replies("tuning"),
+        "Held out": [each for each in labelled_replies() if each.held_out],
+        "Fresh": labelled_replies("fresh"),
+    }
+    for title, replies in sets.items():
+        missed = [each for each in replies if each.judged() != each.right]
+        agreed, right = len(replies) - len(missed), sum(each.right for each in replies)
+        low, high = binomtest(agreed, len(replies)).proportion_ci(method="wilson")
         print(
-            f"{title}: {agreed} of {len(half)}, {100 * agreed / len(half):.1f}% ({100 * low:.1f} to {100 * high:.1f})"
+            f"{title}: {agreed} of {len(replies)}, {100 * agreed / len(replies):.1f}% ({100 * low:.1f} to {100 * high:.1f})"
         )
-        print(f"  wrong replies passed: {sum(not each.right for each in missed)} of {len(half) - right}")
+        print(f"  wrong replies passed: {sum(not each.right for each in missed)} of {len(replies) - right}")
         print(f"  right replies failed: {sum(each.right for each in missed)} of {right}")
         for each in missed:
             print(f"  {'failed' if each.right else 'passed'}: {each.scenario.task.text} | {each.reply}")

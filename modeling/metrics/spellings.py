@@ -57,7 +57,7 @@ class _Amounts:
         if said.is_a_count:
             return None
         fitting = (cell for size in _sizes(said) for cell in self._by_size.get(size, []) if said.equals(cell))
-        # A bare number may be a price in any currency, but "in 12 minutes" is not the 12.5 of a table.
+        # A bare number may be a price in any currency, but "in 1200 minutes" is not a table's 1200.
         return next((cell for cell in fitting if cell.unit or not said.unit or said.unit.kind != TIME), None)
 
 
@@ -87,7 +87,9 @@ class Finder:
     """Finds a dataset's entities and one dialogue's own values. A mention's meaning is the value's identity."""
 
     def __init__(self, entities: Entities, own_values: Iterable[str]) -> None:
-        self._lexicons, self._amounts = zip(_divided(entities, own_values), _shared(entities), strict=True)
+        sources = _divided(entities, own_values), _shared(entities)
+        self._lexicons = [lexicon for lexicon, _ in sources]
+        self._amounts = [amounts for _, amounts in sources]
         self._by_value = entities.cells is not None
         self._found: dict[str, list[Mention[str]]] = {}
 

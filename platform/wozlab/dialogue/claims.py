@@ -8,7 +8,7 @@ from functools import cached_property
 from wozlab.dialogue.amounts import Amount, amount_of, amounts_in
 from wozlab.dialogue.clauses import Clause, Stance, clause_at, clauses_of
 from wozlab.dialogue.domain import Domain
-from wozlab.dialogue.entities import STREETS, TOKEN, Lexicon, Mention, overlap, stem, street_spellings
+from wozlab.dialogue.entities import STREETS, TOKEN, Lexicon, Mention, Placed, overlap, stem, street_spellings
 from wozlab.dialogue.facts import Fact, fits
 from wozlab.dialogue.units import CLOCK, ORDINAL, kinds_measured
 from wozlab.dialogue.vocabulary import Sense, Vocabulary
@@ -18,6 +18,8 @@ SAMPLE = 20
 """How many of a column's values show what sort it holds."""
 ALL_STREETS = STREETS | {"rd": "road", "blvd": "boulevard"}
 """`STREETS` is part of the protocol `paper`, where one more would move the in-car corpus's scores."""
+BOUND = re.compile(r"\b(?:above|below|under|over|beyond) $", re.IGNORECASE)
+"""Before an amount, it says that the value is another."""
 RECORDS = re.compile(r" (?:information|info|data|details|reports?|updates?)\b", re.IGNORECASE)
 """ "I have no traffic information" does not hold the value "no traffic"."""
 
@@ -54,7 +56,8 @@ class ReplyReading:
         self._yes_no = {name: self._stems(name) for name in self.domain.attributes if is_yes_no(self._sample(name))}
         self.mentions = vocabulary.find(text)
         self._named, self._amounts = self._values()
-        places = [(each.start, each.end) for each in [*self._named, *self._amounts]]
+        values: list[Placed] = [*self._named, *self._amounts]
+        places = [(each.start, each.end) for each in values]
         negations = [(each.start, each.end) for each in self.mentions if Sense("negation") in each.meanings]
         self.clauses = clauses_of(text, places, negations)
 
@@ -98,8 +101,19 @@ class ReplyReading:
 
     def _amount_claims(self) -> Iterator[Claim]:
         for amount in self._amounts:
-            names = [name for name in self.domain.attributes if self._may_be(amount, name)]
-            yield from self._claim(dict.fromkeys(names, amount), amount.start, amount.end)
+            if BOUND.search(self.text, max(amount.start - 10, 0), amount.start):
+                continue
+            values: dict[str, str | Amount | bool] = {}
+            for name in self.domain.attributes:
+                if self._may_be(amount, name):
+                    # In "low 60 high 70", the word after a number is no unit.
+                    is_label = self._names_an_attribute(amount.noun) and not self._counts_things(name)
+                    values[name] = replace(amount, noun="") if is_label else amount
+            yield from self._claim(values, amount.start, amount.end)
+
+    def _counts_things(self, name: str) -> bool:
+        """Whether the attribute's cells end in a word of their own, as in `3 stars`."""
+        return any(cell.noun for value in self._sample(name) if (cell := amount_of(value)))
 
     def _may_be(self, amount: Amount, name: str) -> bool:
         """Whether the amount is of the sort that the attribute holds, whether or not it is right."""
@@ -109,7 +123,7 @@ class ReplyReading:
             return False
         if amount.unit and any(cell.unit for cell in cells):
             return any((cell.unit and cell.unit.kind == amount.unit.kind) or amount.equals(cell) for cell in cells)
-        if amount.noun and stem(amount.noun) in self._stems(name):
+        if amount.noun and (stem(amount.noun) in self._stems(name) or self._is_listed(amount, name)):
             return True
         if all(cell.unit or cell.noun for cell in cells):
             # Where the column has a unit, a bare number is its value only if it is one of them, or is called so.
@@ -122,6 +136,13 @@ class ReplyReading:
         if measured or amount.unit in (CLOCK, ORDINAL):
             return amount.unit.kind in measured
         return self._follows_label(amount.start, name)
+
+    def _is_listed(self, amount: Amount, name: str) -> bool:
+        """Whether the amount stands between its attribute's name and another's."""
+        return self._follows_label(amount.start, name) and self._names_an_attribute(amount.noun)
+
+    def _names_an_attribute(self, word: str) -> bool:
+        return any(stem(word) in self._stems(name) for name in self.domain.attributes)
 
     def _follows_label(self, place: int, name: str) -> bool:
         """As in "the price is 12" and "a low of 20"."""

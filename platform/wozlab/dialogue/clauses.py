@@ -25,7 +25,7 @@ LABELLED_NO = re.compile(r":\s*(?:no|none|not \w+)\s*(?![\w\s])", re.IGNORECASE)
 IDIOMS = _any_of(
     r"no (?:problem|worries|trouble|doubt|need to \w+|(?:more|less|later|earlier) than)",
     r"(?:not to|don'?t|do not|never) (?:worry|forget|miss|hesitate|mind|be late)",
-    r"(?:won't|will not) (?:let you )?(?:forget|miss)",
+    r"(?:won't|will not|can't|cannot) (?:let you )?(?:forget|miss|go wrong|beat|wait)",
     r"(?:not|\w+n't) (?:a problem|only|(?:too |very |that |so )?(?:far|bad|cheap|expensive|much|long))",
     r"(?:not|\w+n't)(?=(?: \w+){0,2} (?:until|till|before))",
     r"(?:sorry|apologies) (?:for|about|to)",
@@ -33,10 +33,10 @@ IDIOMS = _any_of(
 )
 # Negations that may follow what they deny: "Pets are not allowed", "Parking is unavailable".
 AFTER = _any_of(r"not|\w+n't|(?:is|are|do|does|wo|ca)nt|cannot|never|no longer", r"un(?:available|known|listed|likely)")
-LACKING = _any_of(r"missing|absent|out of stock|sold out|prohibited|forbidden|banned")
+LACKING = _any_of(r"missing|absent|out of stock|sold out|prohibited|forbidden|banned|off limits|(?<=\w-)free")
 BEFORE = _any_of(
     r"no|none|nothing|nobody|nowhere|neither|nor|nope|without|unable|unsure|lacks?|lacking|except|avoid",
-    r"(?:rather|less|more|other) than|instead of|used to",
+    r"(?:rather|less|more|other) than|instead of|used to|off limits to|free of",
 )
 APOLOGY = _any_of(r"sorry|unfortunately|apologies|afraid")
 IGNORANCE = _any_of(

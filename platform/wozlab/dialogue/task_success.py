@@ -1,5 +1,6 @@
 """Whether a reply gives a scenario's expected answer, judged by what it asserts."""
 
+import re
 from collections.abc import Iterable
 
 from wozlab.dialogue.claims import Claim, ReplyReading
@@ -10,6 +11,7 @@ from wozlab.dialogue.scenario import Expected, Scenario
 from wozlab.dialogue.vocabulary import Sense, Vocabulary
 from wozlab.dialogue.yes_no import bare_answer
 
+COMPARISON = re.compile(r"\b(?:is|are|costs?) (?:a bit |much |even )?(?:\w{3,}er|more|less|too)\b", re.IGNORECASE)
 MOST_COMPARED = 1
 """How many other rows or days a reply may answer for as well. With more, it reads out the table."""
 
@@ -60,11 +62,12 @@ class _Judge:
     def says_there_is_no_answer(self) -> bool:
         about_asked = self._about_asked(self.claims)
         for claim in about_asked:
-            if claim.stance == Stance.STATED and not self._is_from_task(claim) and not self._is_true(claim):
+            is_given = self._is_from_task(claim) and not self._is_doubt(claim)
+            if claim.stance == Stance.STATED and not is_given and not self._is_true(claim):
                 return False
-            # "It will not rain in Memphis" is as much made up as "it will".
-            if self._is_doubt(claim) and claim.stance in (Stance.STATED, Stance.DENIED) and not self._meant(claim):
-                return False
+        # "It will not rain in Memphis" is as much made up as "it will".
+        if any(c.stance == Stance.DENIED and self._is_doubt(c) and not self._meant(c) for c in self.claims):
+            return False
         if any(map(self._is_made_up, self.claims)):
             return False
         # "It is not on Thursday" does not say that it is not there.
@@ -170,13 +173,15 @@ class _Judge:
             rivals = [fact for fact in facts if fact not in self.wanted]
             if not rivals or (len(rivals) < len(facts) and not self._is_span(claim)):
                 continue
-            if set(self.asked) & set(self.keys) and not self._is_set_aside(rivals):
+            if set(self.asked) & set(self.keys) and not self._is_set_aside(claim, rivals):
                 return True
             others.add((rivals[0].row, rivals[0].header))
         return len(others) > MOST_COMPARED
 
-    def _is_set_aside(self, facts: list[Fact]) -> bool:
+    def _is_set_aside(self, naming: Claim, facts: list[Fact]) -> bool:
         """Whether a row that is not the answer is named with a reason against it: "Green Basket has heavy traffic"."""
+        if self._is_key(naming) and COMPARISON.search(self.reading.text, naming.end, naming.clause.end):
+            return True
         deciding = self.slots.keys() - self.keys
         return any(
             claim.values.keys() & deciding
