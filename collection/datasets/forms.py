@@ -45,11 +45,9 @@ class _Files(forms.FileInput):
 class ImportForm(PublishForm):
     format = forms.ChoiceField(choices=list(IMPORT_TITLES.items()))
     domain = forms.CharField(required=False, max_length=60, help_text="Keep only this one. Leave it empty for all.")
-    paper_sample = forms.TypedChoiceField(
+    paper_sample = forms.ChoiceField(
         label="Dialogues",
         choices=[("", "All, as published"), ("on", "KABEM’s sample of SGD or MDC")],
-        coerce=bool,
-        empty_value=False,
         required=False,
     )
     uploads = forms.Field(
@@ -57,11 +55,12 @@ class ImportForm(PublishForm):
     )
 
     def clean_paper_sample(self) -> bool:
+        wanted = bool(self.cleaned_data["paper_sample"])
         try:
-            check_importable(self.cleaned_data.get("format", "sgd"), self.cleaned_data["paper_sample"])
+            check_importable(self.cleaned_data.get("format", "sgd"), wanted)
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
-        return self.cleaned_data["paper_sample"]
+        return wanted
 
     def clean_uploads(self) -> Any:
         if sum(file.size for file in self.cleaned_data["uploads"]) > MOST_UPLOAD_BYTES:

@@ -7,22 +7,25 @@ from django import forms
 from collection.datasets.versions import find_version, newest_versions
 from collection.domains.from_dataset import draft_from_dataset
 from collection.models import Dataset
-from wozlab.dialogue.domain_from_table import MAX_BYTES, draft_from_table, name_after, read_catalogue
+from wozlab.dialogue.catalogues import MAX_BYTES, read_catalogue
+from wozlab.dialogue.domain_from_table import draft_from_table, name_after
 from wozlab.dialogue.domain_writing import Draft
 from wozlab.dialogue.yaml_files import decode_yaml
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        help_text=f"CSV or xlsx of up to {MAX_BYTES // 1_000_000} MB: headings, then a row for each thing. "
+        help_text=f"CSV, xlsx or JSON of up to {MAX_BYTES // 1_000_000} MB: headings, then a row for each thing. "
         "A finished domain file works too.",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.yaml,.yml"}),
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.json,.jsonl,.yaml,.yml"}),
     )
     name = forms.CharField(required=False, max_length=50, help_text="Leave it empty for the file’s name.")
     subject = forms.CharField(
         label="Column that names a row", required=False, help_text="Leave it empty for the likeliest."
     )
-    sheet = forms.CharField(required=False, help_text="Leave it empty for the first.")
+    sheet = forms.CharField(
+        required=False, help_text="A workbook’s sheet or a JSON list’s key. Leave it empty for the first."
+    )
 
     def draft(self) -> Draft:
         data = self.cleaned_data

@@ -1,4 +1,5 @@
 import io
+import re
 from collections import Counter
 from datetime import datetime, time
 from pathlib import Path
@@ -9,9 +10,10 @@ from openpyxl import Workbook
 from scipy.stats import chisquare
 
 from modeling.agents.rule_based import RuleBased
+from wozlab.dialogue.catalogues import read_catalogue
 from wozlab.dialogue.domain_files import domain_from, load_domain
 from wozlab.dialogue.domain_from_corpus import draft_from_corpus
-from wozlab.dialogue.domain_from_table import draft_from_table, read_catalogue
+from wozlab.dialogue.domain_from_table import draft_from_table
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.facts import facts_in
 from wozlab.dialogue.knowledge_base import KnowledgeBase
@@ -166,6 +168,110 @@ def test_a_table_that_cannot_be_used_is_refused_with_the_cause(make, source, mes
 )
 def test_amounts_are_ordered_whichever_mark_they_use(ordered):
     assert in_numeric_order(ordered[::-1]) == ordered
+
+
+@pytest.mark.parametrize(
+    "ordered", [["300", "950", "1,200"], ["950 g", "1.200 g"], ["9:05", "10:30", "24:10"], ["11am", "12:30 pm", "1 PM"]]
+)
+def test_thousands_beside_hundreds_and_clock_times_are_ordered(ordered):
+    domain, notes = drafted("name,value\n" + "".join(f'{"x" * n}y,"{cell}"\n' for n, cell in enumerate(ordered[::-1])))
+    assert (domain.table["value"].kind, domain.table["value"].values) == ("ordered", ordered)
+    assert "not ordered" not in notes
+
+
+def test_a_mark_that_may_be_either_is_not_guessed():
+    assert in_numeric_order(["2.125", "3"]) is None
+
+
+def test_the_ends_of_clock_times_are_the_earliest_and_the_latest():
+    domain, _ = drafted("ferry,port,leaves\nGull,Oslo,9:05\nTern,Oslo,10:30\nAuk,Bergen,7:00\nSkua,Bergen,16:45\n")
+    assert (domain.table["leaves"].least, domain.table["leaves"].most) == (["earliest leaves"], ["latest leaves"])
+    assert answered(domain) == 30
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lentil soup;640\nbean stew;890\nplum dumplings;720\n",
+        "Menu\n\nsoup,€4.50\nstew,€12\nroll,€1\n",
+        "Rex,dog\nTib,cat\nPip,dog\n",
+        "A-001,Day Pack\nA-002,Hip Pouch\nA-003,Duffel\n",
+        "Rex,2019\nTib,2021\nPip,2020\n",
+    ],
+)
+def test_a_table_without_a_header_row_is_refused(text):
+    with pytest.raises(InputError, match="the header row is missing"):
+        drafted(text)
+
+
+def test_headings_may_hold_digits():
+    assert drafted("town,2023,Q1,m2\nOslo,7,3,40\nBern,9,4,55\n")[0].headers == ["town", "2023", "q1", "m2"]
+
+
+TEAS = '{"tea": "Mist", "price": 4.20, "bio": true, "tin": {"g": 50}}, '
+TEAS += '{"tea": "Dusk", "price": "5.10", "tags": ["a", "b"]}'
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "sheet"),
+    [
+        ("a.json", f"[{TEAS}]", ""),
+        ("a.JSON", f'\ufeff{{"shop": "ours", "teas": [{TEAS}]}}', ""),
+        ("a.json", f'{{"cups": [{{"a": 1}}], "teas": [{TEAS}]}}', "teas"),
+        ("a.jsonl", TEAS.replace("}}, ", "}}\r\n\r\n"), ""),
+    ],
+)
+def test_json_is_read_as_an_object_a_row(source, text, sheet):
+    assert drafted(text, source, sheet)[0].catalogue == [
+        {"tea": "Mist", "price": "4.20", "bio": "yes", "tin_g": "50", "tags": "-"},
+        {"tea": "Dusk", "price": "5.10", "bio": "-", "tin_g": "-", "tags": "a, b"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[{"a": 1},\n{"a" 2}]', "line 2: not valid JSON"),
+        ('{"a": 1}', "holds no list of things"),
+        ('{"a": [{"x": 1}], "b": [{"x": 1}]}', "several lists: a, b. Choose one with --sheet"),
+        (f"[{TEAS}, 7]", "row 3: it is not an object"),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_json_that_is_no_catalogue_is_refused_with_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        drafted(text, "a.json")
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(("table", "rows"), [("hotel", 33), ("restaurant", 110)])
+def test_multiwozs_databases_are_drafted_whole_and_named_by_name(public_data, table, rows):
+    domain, _ = drafted((public_data / "multiwoz" / f"{table}_db.json").read_bytes(), "db.json")
+    assert (domain.subject, len(domain.catalogue)) == ("name", rows)
+
+
+@pytest.mark.parametrize("heading", ["name", "Inn"])
+def test_rows_are_named_by_their_name_rather_than_their_address(heading):
+    text = f"address,area,{heading}\nMill Lane,east,Copper Pot\nQuay Side,west,Blue Ladle\nKiln Road,east,Old Oven\n"
+    assert drafted(text)[0].subject == heading.lower()
+
+
+def test_a_refusal_lists_every_bad_row():
+    with pytest.raises(InputError) as refusal:
+        drafted("name,kg\nRex,3,5\nTib,4\nP\0p,1\n" + "Bo,1,2\nAl,1\n" * 20)
+    assert re.findall(r"row (\d+)", str(refusal.value)) == ["2", "4", *map(str, range(5, 41, 2))]
+    assert str(refusal.value).endswith("Also check the rows 41, 43.")
+
+
+def test_a_refusal_of_one_sheet_of_several_mentions_the_others():
+    book = Workbook()
+    book.active.append(["Read me"])
+    with pytest.raises(InputError) as refusal:
+        drafted(saved(book), "shop.xlsx")
+    assert "--sheet" not in str(refusal.value)
+    book.create_sheet("Stock")
+    with pytest.raises(InputError, match="Choose another with --sheet: Stock"):
+        drafted(saved(book), "shop.xlsx")
 
 
 def test_a_large_catalogues_rows_are_equally_likely_and_come_with_like_ones():

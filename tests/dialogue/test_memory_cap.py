@@ -17,7 +17,7 @@ TOO_LONG = "over 5,000,000 characters"
 PROGRAM = """
 import sys
 from pathlib import Path
-from wozlab.dialogue import domain_from_table, tables, yaml_files
+from wozlab.dialogue import catalogues, tables, yaml_files
 from wozlab.dialogue.formats import jsonl, kvret, mdc, sgd
 path = Path(sys.argv[1])
 """
@@ -46,7 +46,7 @@ def test_the_cap_stops_a_reader_that_takes_the_whole_file(tmp_path):
     [
         ("a.yaml", "yaml_files.read_yaml(path)"),
         ("a.csv", "tables.read_table(path)"),
-        ("a.xlsx", "domain_from_table.read_catalogue(path.open('rb'), path.name)"),
+        ("a.xlsx", "catalogues.read_catalogue(path.open('rb'), path.name)"),
         ("train.json", "list(kvret.read([path]).conversations)"),
         ("a.jsonl", "list(jsonl.read([path]).conversations)"),
         ("dialogues_001.json", "list(sgd.read([path], 'Flights').conversations)"),
@@ -57,6 +57,15 @@ def test_a_file_larger_than_memory_is_refused_for_its_size(tmp_path, name, call)
     error = last_error(one_long_line(tmp_path / name), call)
     assert f"InputError: {name}" in error.replace(f"{tmp_path}/", "")
     assert "larger than" in error or TOO_LONG in error
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.csv", ("a,b\n", "1,2\n", "")), ("a.json", ("[", '{"a":"xxxxxxxxx","b":2},', "{}]"))]
+)
+def test_so_is_a_catalogue_of_too_many_rows(tmp_path, name, text):
+    start, row, end = text
+    (path := tmp_path / name).write_text(start + row * (4_900_000 // len(row)) + end)
+    assert "80,000 cells" in last_error(path, "catalogues.read_catalogue(path.open('rb'), path.name)")
 
 
 def test_so_is_a_small_zip_that_unpacks_to_one(tmp_path):

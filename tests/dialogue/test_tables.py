@@ -35,7 +35,7 @@ def test_a_table_reads_the_same_however_it_was_saved(text, required):
 )
 def test_a_broken_table_names_the_row_and_the_cause(text, message):
     with pytest.raises(InputError, match=message):
-        parse_table(text, "menu.csv", ("name", "unit_price"))
+        list(parse_table(text, "menu.csv", ("name", "unit_price")).rows)
 
 
 def test_written_text_is_no_formula_and_numbers_stay_numbers(tmp_path):

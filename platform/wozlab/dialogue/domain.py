@@ -11,7 +11,7 @@ from wozlab.dialogue.conversation import ASSISTANT, DRIVER, Role
 from wozlab.dialogue.document import Document
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.knowledge_base import MISSING
-from wozlab.dialogue.ordering import in_numeric_order
+from wozlab.dialogue.ordering import in_order
 
 NAME = re.compile(r"\w[\w-]{0,49}")
 NAME_RULE = "use up to 50 letters, digits and hyphens, such as bike-shop. A `title` may hold anything."
@@ -214,5 +214,5 @@ class Domain(Document):
             value for value in dict.fromkeys(row.get(name, MISSING) for row in self.catalogue) if value != MISSING
         ]
         if column.kind == "ordered":
-            values = in_numeric_order(values) or values
+            values = in_order(values) or values
         return column.model_copy(update={"values": values})

@@ -7,7 +7,7 @@ from wozlab.dialogue.domain import Domain, TaskTemplate
 from wozlab.dialogue.errors import no_such
 from wozlab.dialogue.facts import extreme_of, is_request
 from wozlab.dialogue.knowledge_base import MISSING
-from wozlab.dialogue.ordering import in_numeric_order
+from wozlab.dialogue.ordering import in_order
 from wozlab.dialogue.yaml_files import Location
 
 MAX_ATTRIBUTES = 50
@@ -78,7 +78,7 @@ def _column(domain: Domain, place: Location, name: str, column: Column) -> Mista
     if (column.least or column.most) and column.kind != "ordered":
         yield place, f'"{name}" has `least` or `most`, so it needs `kind: ordered`.'
     written = domain.columns.get(name, column).values
-    if column.kind == "ordered" and not written and len(column.values) > 1 and not in_numeric_order(column.values):
+    if column.kind == "ordered" and not written and len(column.values) > 1 and not in_order(column.values):
         yield place, f'the order of "{name}" is not plain from its numbers. List its `values` from least to most.'
     if column.at_least:
         earlier = list(domain.attributes)[: list(domain.attributes).index(name)]

@@ -4,9 +4,10 @@ from typing import Any
 
 from wozlab.dialogue.column import Column
 from wozlab.dialogue.domain import Domain, TaskTemplate
-from wozlab.dialogue.ordering import in_numeric_order
+from wozlab.dialogue.ordering import in_clock_order, in_numeric_order
 
 USUAL_ENDS = (["lowest {}", "smallest {}"], ["highest {}", "largest {}"])
+CLOCK_ENDS = (["earliest {}"], ["latest {}"])
 ENDS = {
     "price": (["lowest {}", "cheapest"], ["highest {}", "most expensive"]),
     "height": (["smallest {}", "lowest {}"], ["greatest {}", "tallest"]),
@@ -48,15 +49,23 @@ def _column(domain: Domain, name: str) -> Column:
             kind = "composite"
         elif name == domain.subject:
             kind = "name"
-        elif column.least or column.most or (in_numeric_order(values) and not any(map(_is_code, values))):
+        elif column.least or column.most or _has_an_order(column, values):
             kind = "ordered"
     changes: dict[str, Any] = {"kind": kind}
     if kind == "ordered" and not (column.least or column.most):
-        label, (least, most) = domain.label(name), ENDS.get(name.split("_")[0], USUAL_ENDS)
+        usual = CLOCK_ENDS if in_clock_order(values) else USUAL_ENDS
+        label, (least, most) = domain.label(name), ENDS.get(name.split("_")[0], usual)
         changes |= {"least": [each.format(label) for each in least], "most": [each.format(label) for each in most]}
     if name == "price" and not column.asked_by:
         changes["asked_by"] = ["how much", "cost"]
     return column.model_copy(update=changes)
+
+
+def _has_an_order(column: Column, values: list[str]) -> bool:
+    if times := in_clock_order(values):
+        # Listed values are taken to run from least to most, so times in another order stay a category.
+        return column.values in ([], times)
+    return bool(in_numeric_order(values)) and not any(map(_is_code, values))
 
 
 def _is_code(value: str) -> bool:

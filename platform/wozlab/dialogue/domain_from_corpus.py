@@ -11,7 +11,7 @@ from wozlab.dialogue.entities import normal_form
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.facts import as_listed, facts_in
 from wozlab.dialogue.knowledge_base import MISSING, KnowledgeBase
-from wozlab.dialogue.ordering import in_numeric_order
+from wozlab.dialogue.ordering import in_order
 
 STEADY = 0.9
 """A column belongs to its row's subject, as an address does, if this share of rows agree with their subject's usual."""
@@ -49,7 +49,7 @@ def _from_scratch(headers: list[str], tables: list[KnowledgeBase]) -> Domain:
         name="draft",
         order=order,
         rows=[min(MOST_ROWS, mode(len(table.rows) for table in tables))],
-        columns={name: Column(values=in_numeric_order(values) or values) for name, values in drawn.items()},
+        columns={name: Column(values=in_order(values) or values) for name, values in drawn.items()},
         catalogue=list(_usual_rows(rows, subject, steady).values()),
     )
 
@@ -112,7 +112,7 @@ def _with_values(column: Column, seen: list[str]) -> Column:
     """The values that it loses are still understood, so that its aliases and groups stay valid."""
     values = [value for value in seen if value != MISSING] or column.values
     if column.kind == "ordered":
-        values = in_numeric_order(values) or [value for value in column.values if value in values] or column.values
+        values = in_order(values) or [value for value in column.values if value in values] or column.values
     understood = [value for value in column.values + column.understood if value not in values]
     fields = {name: getattr(column, name) for name in column.model_fields_set}
     return Column(**fields | {"values": values, "understood": understood})

@@ -1,36 +1,24 @@
-"""Drafting a domain from a catalogue in a spreadsheet."""
+"""Drafting a domain from a catalogue that has been read as a table."""
 
 import re
 import unicodedata
 from pathlib import PurePath
-from typing import IO
 
-from wozlab.dialogue.column import LONGEST_TEXT, Column
+from wozlab.dialogue.amounts import amount_of
+from wozlab.dialogue.catalogues import advising
+from wozlab.dialogue.column import Column
 from wozlab.dialogue.domain import Domain, checked_name
-from wozlab.dialogue.domain_check import MAX_ATTRIBUTES
 from wozlab.dialogue.domain_writing import Draft, domain_text
 from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.knowledge_base import MISSING
-from wozlab.dialogue.ordering import AMOUNT, in_numeric_order
-from wozlab.dialogue.tables import Row, Table, column_key, parse_table
-from wozlab.dialogue.workbooks import sheet_as_csv
+from wozlab.dialogue.ordering import AMOUNT, in_order
+from wozlab.dialogue.tables import Row, Table, column_key
 
-MAX_BYTES = 5_000_000
-MAX_CELLS = 80_000
-NO_VALUE = {"", MISSING, "n/a", "#n/a", "nan", "#div/0!", "#ref!", "#value!"}
 TOTALS = {"total", "totals", "subtotal", "grand total", "sum"}
-
-
-def read_catalogue(file: IO[bytes], source: str, sheet: str = "") -> Table:
-    """`source` is the file's name, whose ending tells a workbook from CSV."""
-    if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
-        raise InputError(f"{source} is larger than {MAX_BYTES // 1_000_000} MB. Keep fewer rows or columns.")
-    if source.lower().endswith((".xlsx", ".xlsm")):
-        return parse_table(sheet_as_csv(data, source, sheet), source)
-    try:
-        return parse_table(data.decode("utf-8-sig"), source)
-    except UnicodeDecodeError:
-        raise InputError(f'{source} is not UTF-8 text. Save it as "CSV UTF-8" or as xlsx.') from None
+NAMING = {"title": 1} | dict.fromkeys(["name", "nombre", "nom", "nome", "naam", "名称", "名前", "الاسم", "название"], 2)
+"""Headings that say that their column names the row, and how plainly."""
+NOT_NAMING = re.compile(r"address|street|location|description|intro|comment|note|url|link|website|mail|phone|image")
+YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def name_after(file_name: str) -> str:
@@ -40,9 +28,13 @@ def name_after(file_name: str) -> str:
 
 def draft_from_table(table: Table, name: str, subject: str = "") -> Draft:
     """`subject` is the heading of the column that names a row. Without it, the likeliest is taken."""
-    _check_size(table)
-    cleaned = [Row(row.number, {key: _cell(table, row, key) for key in table.headings}) for row in table.rows]
-    rows = [row for row in cleaned if _is_a_thing(row)]
+    with advising(table.advice):
+        return _draft(table, name, subject)
+
+
+def _draft(table: Table, name: str, subject: str) -> Draft:
+    rows = [row for row in table.rows if _is_a_thing(row)]
+    _check_header(table, rows)
     keys = [key for key in table.headings if any(row.cells[key] != MISSING for row in rows)]
     if len(rows) < 2:
         raise InputError(f"{table.source}: a catalogue needs a row of headings, then two rows of two columns or more.")
@@ -57,24 +49,31 @@ def draft_from_table(table: Table, name: str, subject: str = "") -> Draft:
     if len({row.cells[first] for row in kept}) < len(kept):
         columns[first] = columns[first].model_copy(update={"kind": "categorical"})
         notes.append("Some rows have the same name. A task names one only where its table has no other of that name.")
+    notes += [table.advice] if table.advice else []
     notes += [note for key in keys[1:] if (note := _why_unordered(table, kept, key))]
     catalogue = [{key: row.cells[key] for key in keys} for row in kept]
     domain = Domain(name=checked_name(name), columns=columns, catalogue=catalogue)
     return Draft(domain_text(domain, table.source), notes)
 
 
-def _check_size(table: Table) -> None:
-    if len(table.headings) > MAX_ATTRIBUTES or len(table.headings) * len(table.rows) > MAX_CELLS:
-        limit = f"{MAX_ATTRIBUTES} columns and {MAX_CELLS:,} cells"
-        raise InputError(f"{table.source}: a catalogue has at most {limit}. Keep fewer rows or columns.")
+def _check_header(table: Table, rows: list[Row]) -> None:
+    """Refuse headings that are the first row's values. The keys of JSON, which has no header row, cannot be."""
+    for key, heading in table.headings.items() if table.header_at else ():
+        if _is_like(heading, [row.cells[key] for row in rows if row.cells[key] != MISSING]):
+            raise InputError(
+                f'{table.source}, row {table.header_at}: the header row is missing, since "{heading[:40]}" looks like '
+                "the values below it. Add a row that names each column in words, such as name and price."
+            )
 
 
-def _cell(table: Table, row: Row, key: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFC", row.cells[key]).split())
-    if len(cell) > LONGEST_TEXT or any(unicodedata.category(character) == "Cc" for character in cell):
-        remedy = f"Use up to {LONGEST_TEXT:,} characters of plain text."
-        raise table.error(row, f'"{table.headings[key]}" is too long or holds a control character. {remedy}')
-    return MISSING if cell.casefold() in NO_VALUE else cell
+def _is_like(heading: str, cells: list[str]) -> bool:
+    if not any(map(str.isdecimal, heading)):
+        return heading in cells
+    if YEAR.fullmatch(heading) and not any(map(YEAR.fullmatch, cells)):
+        return False
+    shape, is_amount = re.sub(r"\d+", "0", heading), bool(amount_of(heading))
+    alike = sum(re.sub(r"\d+", "0", cell) == shape or (is_amount and bool(amount_of(cell))) for cell in cells)
+    return 2 * alike > len(cells)
 
 
 def _is_a_thing(row: Row) -> bool:
@@ -84,13 +83,17 @@ def _is_a_thing(row: Row) -> bool:
 
 
 def _naming_column(keys: list[str], rows: list[Row]) -> str:
-    """The first whose values nearly all differ and are words. People do not ask for a thing by its stock number."""
+    """Of those whose values nearly all differ, one headed "name", or else the first that holds words.
 
-    def fitness(key: str) -> tuple[bool, bool]:
+    People do not ask for a thing by its stock number or its address.
+    """
+
+    def fitness(key: str) -> tuple[bool, int, bool, bool]:
         cells = [row.cells[key] for row in rows]
         text = "".join(cells)
         wordy = sum(map(str.isalpha, text)) > 2 * sum(map(str.isdecimal, text)) and len(text) < 60 * len(cells)
-        return len(set(cells) - {MISSING}) > 0.7 * len(cells), wordy
+        differ = len(set(cells) - {MISSING}) > 0.7 * len(cells)
+        return differ, NAMING.get(key, 0), wordy, not any(map(NOT_NAMING.match, key.split("_")))
 
     return max(keys, key=fitness)
 
@@ -117,7 +120,7 @@ def _why_unordered(table: Table, rows: list[Row], key: str) -> str:
     """Said of a column that is mostly amounts."""
     values = list(dict.fromkeys(row.cells[key] for row in rows if row.cells[key] != MISSING))
     amounts = [value for value in values if AMOUNT.fullmatch(value)]
-    if 2 * len(amounts) <= len(values) or in_numeric_order(values):
+    if 2 * len(amounts) <= len(values) or in_order(values):
         return ""
     odd = next((row for row in rows if row.cells[key] != MISSING and not AMOUNT.fullmatch(row.cells[key])), None)
     cause = f'row {odd.number} has "{odd.cells[key]}"' if odd else "its units or decimal marks differ or are unclear"

@@ -12,22 +12,32 @@ from zipfile import ZipFile
 from wozlab.dialogue.errors import InputError, no_such
 
 MAX_UNPACKED = 30_000_000
+MAX_OTHER_PART = 2_000_000
+"""For the styles and the like, which openpyxl reads whole into many small objects."""
+MAX_CHARACTERS = 5_000_000
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200
 
+CELLS_OR_MEDIA = re.compile(r"/worksheets/[^/]*\.xml$|sharedStrings|calcChain|/(?:media|drawings|pivotCache)/")
 CURRENCY = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
 # Quoted text, an escaped character, or what shows nothing: a colour, padding or filling.
 LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].')
 PLAIN_NUMBER = re.compile(r"([^0#?]*)([#,]*[0,]*0)(?:\.(0+))?([^0#?]*)")
 
 
-def sheet_as_csv(data: bytes, source: str, sheet: str = "") -> str:
-    """The named sheet, or the first that is not hidden. Rows keep their numbers, and a formula gives its last value."""
+def sheet_as_csv(data: bytes, source: str, sheet: str = "") -> tuple[str, list[str]]:
+    """The named sheet, or the first that is not hidden, and the names of all that are not.
+
+    Rows keep their numbers, and a formula gives its last value.
+    """
     try:
-        if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED:
+        parts = ZipFile(io.BytesIO(data)).infolist()
+        if sum(part.file_size for part in parts) > MAX_UNPACKED:
             raise InputError(f"{source} unpacks to more than {MAX_UNPACKED // 1_000_000} MB. Keep only one sheet.")
+        if any(part.file_size > MAX_OTHER_PART for part in parts if not CELLS_OR_MEDIA.search(part.filename)):
+            raise InputError(f"{source} holds too much formatting. Paste its values into a new workbook.")
         with warnings.catch_warnings(action="ignore"):
-            rows = _rows(data, source, sheet)
+            rows, names = _rows(data, source, sheet)
     except InputError:
         raise
     except Exception:  # A damaged workbook makes openpyxl raise nearly anything.
@@ -35,25 +45,38 @@ def sheet_as_csv(data: bytes, source: str, sheet: str = "") -> str:
     width = max((place + 1 for row in rows for place, cell in enumerate(row) if cell), default=0)
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows((row + [""] * width)[:width] for row in rows)
-    return text.getvalue()
+    return text.getvalue(), names
 
 
-def _rows(data: bytes, source: str, name: str) -> list[list[str]]:
+def _rows(data: bytes, source: str, name: str) -> tuple[list[list[str]], list[str]]:
     from openpyxl import load_workbook  # Slow to import, and seldom needed.
 
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     if name and name not in book.sheetnames:
         raise InputError(f"{source}: {no_such('sheet', name, book.sheetnames)}")
-    sheet: Any = book[name] if name else next(each for each in book.worksheets if each.sheet_state == "visible")
+    names = [each.title for each in book.worksheets if each.sheet_state == "visible"]
+    sheet: Any = book[name or names[0]]
     sheet.reset_dimensions()  # The size that a file states is often wrong.
-    rows = []
+    rows, characters = [], 0
     for number, cells in enumerate(sheet.iter_rows(), start=1):
         row = [shown(cell.value, cell.number_format or "") for cell in cells]
-        if any(row[MAX_COLUMNS:]) or (number > MAX_ROWS and any(row)):
-            raise InputError(f"{source}, row {number}: the limit is {MAX_ROWS:,} rows of {MAX_COLUMNS} cells. Trim it.")
+        # A workbook stores a text once however many cells show it, so the file's size does not bound this.
+        characters += sum(map(len, row))
+        if any(row[MAX_COLUMNS:]) or (number > MAX_ROWS and any(row)) or characters > MAX_CHARACTERS:
+            limit = f"{MAX_ROWS:,} rows of {MAX_COLUMNS} cells, and {MAX_CHARACTERS:,} characters"
+            raise InputError(
+                f"{source}, row {number}: the limit is {limit}. Trim it. {sheets_advice(names, name)}".strip()
+            )
         if number <= MAX_ROWS:
             rows.append(row[:MAX_COLUMNS])
-    return rows
+    return rows, names
+
+
+def sheets_advice(names: list[str], chosen: str) -> str:
+    """Empty unless a workbook has several sheets and none was chosen."""
+    if chosen or len(names) < 2:
+        return ""
+    return f'This is the sheet "{names[0]}". Choose another with --sheet: {", ".join(names[1:20])}.'
 
 
 def shown(value: object, number_format: str) -> str:

@@ -52,7 +52,8 @@ def whole(candidates: Iterable[Candidate], domain: str) -> Corpus:
     splits: dict[str, Split] = {}
     for keys in by_domain.values():
         tenth = (len(keys) + 5) // 10
-        splits |= dict.fromkeys(keys[:tenth], "test") | dict.fromkeys(keys[tenth : 2 * tenth], "dev")
+        for place, key in enumerate(keys[: 2 * tenth]):
+            splits[key] = "test" if place < tenth else "dev"
     placed = [
         (each.place, each.conversation.model_copy(update={"split": splits.get(key, "train")})) for key, each in kept
     ]

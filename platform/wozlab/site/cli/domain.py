@@ -7,8 +7,9 @@ import typer
 
 from collection.datasets.versions import find_version
 from collection.domains.from_dataset import draft_from_dataset
+from wozlab.dialogue.catalogues import read_catalogue
 from wozlab.dialogue.domain_files import load_domain
-from wozlab.dialogue.domain_from_table import draft_from_table, name_after, read_catalogue
+from wozlab.dialogue.domain_from_table import draft_from_table, name_after
 from wozlab.dialogue.domain_writing import Draft
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.sampling import generate_scenario
@@ -44,11 +45,11 @@ def check(domain: DomainName, as_json: AsJson = False) -> None:
 def new(
     out_file: Annotated[Path, typer.Option("--out", help="The domain file to write.")],
     table: Annotated[
-        Path | None, typer.Argument(help="A catalogue as CSV or xlsx: headings, then a row a thing.")
+        Path | None, typer.Argument(help="A catalogue as CSV or xlsx with a header row, or as JSON.")
     ] = None,
     name: Annotated[str, typer.Option(help="The domain's name, if not the file's or the dataset's own.")] = "",
     subject: Annotated[str, typer.Option(help="The heading of the column that names a row.")] = "",
-    sheet: Annotated[str, typer.Option(help="The workbook's sheet, if not the first.")] = "",
+    sheet: Annotated[str, typer.Option(help="The workbook's sheet, if not the first, or the JSON list's key.")] = "",
     dataset: Annotated[str, typer.Option(help="Draft from this dataset's knowledge bases, not from a table.")] = "",
     domain: Annotated[str, typer.Option(help="Which of the dataset's domains, if it has several.")] = "",
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it is there.")] = False,
