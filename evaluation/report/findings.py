@@ -2,15 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
-from statistics import fmean, median
+from dataclasses import asdict, dataclass
+from itertools import chain
+from statistics import median
 from typing import Any
+
+import numpy as np
 
 from collection.models.dialogue import HUMAN
 from evaluation.report.design import Design
-from evaluation.report.records import Outcome, Ratings, Record
-from evaluation.statistics.analysis import Analysis, Score, analyse
+from evaluation.report.records import Outcome, Ratings, Record, without_rehearsal
+from evaluation.statistics.analysis import Analysis, Ends, Score, analyse
 from evaluation.statistics.blinding import Blinding, blinding
+from evaluation.statistics.columnar import Columnar, Field, last_of_each
 
 NOTICEABLE_SECONDS = 2
 
@@ -45,7 +49,7 @@ class Findings:
     design: Design | None
     systems: list[str]
     criteria: list[str]
-    scores: list[Score]
+    scores: Columnar[Score]
     analysis: Analysis
     failures_worst: Analysis | None
     arms: list[Arm]
@@ -62,11 +66,11 @@ class Findings:
 
     @property
     def raters(self) -> int:
-        return len({score.rater for score in self.scores})
+        return self.scores.variety("rater")
 
     @property
     def items(self) -> int:
-        return len({score.item for score in self.scores})
+        return self.scores.variety("item")
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self.analysis) | {
@@ -87,18 +91,21 @@ class Findings:
 
 
 def find(ratings: Ratings) -> Findings:
-    design, records = ratings.design, _without_rehearsal(ratings.records)
-    counted = [record for record in records if record.outcome == Outcome.RATED]
-    scores = _scores(counted)
-    systems = _names(design.systems if design else [], (score.system for score in scores))
-    criteria = _names(design.criteria if design else [], (score.criterion for score in scores))
-    analysis = analyse(scores)
-    chats = list({(each.system, each.item, each.rater): each for each in records}.values())
-    simulated = bool(records) and all(record.simulated for record in records)
-    dropped = Counter((chat.system, chat.reason) for chat in chats if chat.outcome == Outcome.DROPPED)
-    failed = [chat for chat in chats if chat.outcome == Outcome.FAILED]
+    design, records = ratings.design, without_rehearsal(ratings.records)
+    counted = records.having("outcome", Outcome.RATED)
+    scores = _scores(counted.select(counted.test("score", lambda score: score is not None)))
+    systems = _names(design.systems if design else [], scores.counts("system"))
+    criteria = _names(design.criteria if design else [], scores.counts("criterion"))
+    scale = ratings.scale or ((design.scale.lowest, design.scale.highest) if design else None)
+    analysis = analyse(scores, scale)
+    chats = records.select(last_of_each(records.groups("system", "item", "rater")))
+    simulated = list(records.counts("simulated")) == [True]
+    dropped = Counter((chat.system, chat.reason) for chat in chats.having("outcome", Outcome.DROPPED))
+    failed = list(chats.having("outcome", Outcome.FAILED))
     failures = Counter((system, reason) for system, _, reason in {(c.system, c.item, c.reason) for c in failed})
-    rated = [chat for chat in chats if chat.outcome == Outcome.RATED]
+    guessed = chats.select(chats.test("guessed_person", lambda guess: guess is not None)).having(
+        "outcome", Outcome.RATED
+    )
     is_live = design is not None and design.kind == "live-eval"
     arms = [_arm(system, chats) for system in systems] if is_live else []
     notes = {
@@ -116,11 +123,11 @@ def find(ratings: Ratings) -> Findings:
         criteria=criteria,
         scores=scores,
         analysis=analysis,
-        failures_worst=_failures_worst(design, scores, chats),
+        failures_worst=_failures_worst(design, scores, failed, scale),
         arms=arms,
         drop_outs=dict(sorted(dropped.items())),
         failures=dict(sorted(failures.items())),
-        blinding=blinding([(c.system == HUMAN, c.guessed_person) for c in rated if c.guessed_person is not None]),
+        blinding=blinding([(chat.system == HUMAN, bool(chat.guessed_person)) for chat in guessed]),
         exclusions=_exclusions(records),
         blank_scores=ratings.blank_scores,
         withheld=ratings.withheld,
@@ -129,27 +136,22 @@ def find(ratings: Ratings) -> Findings:
     )
 
 
-def _without_rehearsal(records: list[Record]) -> list[Record]:
-    """Simulated raters count only until a person has taken part."""
-    if all(record.simulated for record in records):
-        return records
-    excluded: dict[str, Any] = {"outcome": Outcome.EXCLUDED, "reason": "the rater was simulated"}
-    return [replace(record, **excluded) if record.simulated else record for record in records]
-
-
-def _scores(records: list[Record]) -> list[Score]:
-    given = defaultdict(list)
-    for record in records:
-        if record.score is not None:
-            given[record.system, record.item, record.rater, record.criterion, record.reply].append(record.score)
-    return [Score(*key[:4], fmean(values), key[4]) for key, values in given.items()]
+def _scores(records: Columnar[Record]) -> Columnar[Score]:
+    """A rater's repeated scores for the same thing become their mean."""
+    scores = Columnar(Score, {name: records.fields[name] for name in Score._fields})
+    repeats = scores.groups("system", "item", "rater", "criterion", "reply")
+    if (once := last_of_each(repeats)).all():
+        return scores
+    means = np.bincount(repeats, scores.numbers("score")) / np.bincount(repeats)
+    values, codes = np.unique(means, return_inverse=True)
+    return scores.select(once).with_field("score", Field(codes[repeats[once]], values.tolist()))
 
 
 def _names(planned: list[str], found: Iterable[str]) -> list[str]:
     return list(dict.fromkeys([*planned, *found]))
 
 
-def _is_short(design: Design | None, scores: list[Score], failed: list[Record]) -> bool:
+def _is_short(design: Design | None, scores: Columnar[Score], failed: list[Record]) -> bool:
     if not design:
         return False
     wanted = design.dialogues * design.raters * len(design.systems) - len(failed)
@@ -161,20 +163,19 @@ def _delays_differ(arms: list[Arm]) -> bool:
     return bool(delays) and max(delays) > max(2 * min(delays), NOTICEABLE_SECONDS)
 
 
-def _failures_worst(design: Design | None, scores: list[Score], chats: list[Record]) -> Analysis | None:
-    failed = [chat for chat in chats if chat.outcome == Outcome.FAILED]
+def _failures_worst(
+    design: Design | None, scores: Columnar[Score], failed: list[Record], scale: Ends | None
+) -> Analysis | None:
     if not (design and failed):
         return None
-    worst = design.scale.lowest
-    return analyse(
-        [*scores, *(Score(c.system, c.item, c.rater, name, worst) for c in failed for name in design.criteria)]
-    )
+    worst = (Score(c.system, c.item, c.rater, name, design.scale.lowest) for c in failed for name in design.criteria)
+    return analyse(chain(scores, worst), scale)
 
 
-def _arm(system: str, chats: list[Record]) -> Arm:
-    own = [chat for chat in chats if chat.system == system]
-    outcomes = Counter(chat.outcome for chat in own)
-    rated = [chat for chat in own if chat.outcome == Outcome.RATED]
+def _arm(system: str, chats: Columnar[Record]) -> Arm:
+    own = chats.having("system", system)
+    outcomes = Counter(own.counts("outcome"))
+    rated = own.having("outcome", Outcome.RATED)
     return Arm(
         system,
         **{outcome.value: outcomes[outcome] for outcome in Outcome},
@@ -191,9 +192,9 @@ def _median(values: Iterable[float | None]) -> float | None:
     return median(known) if known else None
 
 
-def _exclusions(records: list[Record]) -> list[Exclusion]:
+def _exclusions(records: Columnar[Record]) -> list[Exclusion]:
     items = defaultdict(list)
-    for record in records:
-        if record.outcome == Outcome.EXCLUDED and record.score is not None:
+    for record in records.having("outcome", Outcome.EXCLUDED):
+        if record.score is not None:
             items[record.rater, record.reason].append(record.item)
     return [Exclusion(rater, reason, len(own), sorted(set(own))) for (rater, reason), own in sorted(items.items())]

@@ -75,14 +75,22 @@ def _data(found: Findings) -> Iterator[str]:
 
 def _statistics(found: Findings) -> Iterator[str]:
     analysis = found.analysis
-    if any(mean.low is not None for mean in analysis.means):
+    if analysis.by_item:
+        yield (
+            f"One rater gave every score for {_listed(analysis.by_item)}, which we analysed by item: t intervals "
+            "(95%), and paired t-tests where two systems were rated on the same items."
+        )
+    if any(mean.low is not None and mean.criterion not in analysis.by_item for mean in analysis.means):
         yield (
             "Intervals (95%) come from linear mixed models with crossed random effects of rater and item, variances "
             "estimated by the method of moments, and Satterthwaite's degrees of freedom."
         )
+    if any(end in analysis.scales[mean.criterion] for mean in analysis.means for end in (mean.low, mean.high)):
+        yield "Intervals are cut at the ends of the scale."
     if analysis.comparisons:
+        method = "" if found.raters == 1 else " by generalised least squares"
         yield (
-            "Pairs of systems were compared by generalised least squares in two-sided tests, with Holm's correction "
+            f"Pairs of systems were compared{method} in two-sided tests, with Holm's correction "
             f"over {_count(len(analysis.comparisons), 'comparison')}; effect sizes are differences in pooled standard "
             "deviations."
         )

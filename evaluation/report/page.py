@@ -14,13 +14,10 @@ STYLESHEETS = ("tokens", "page", "cards", "tables", "charts", "ratings")
 
 
 def page_context(found: Findings) -> dict[str, Any]:
-    scale = found.design.scale if found.design else None
     return {
         "found": found,
         "tables": tables_of(found),
         "methods": methods(found),
-        "low": scale and scale.lowest,
-        "high": scale and scale.highest,
         "charts": [_charts(found, criterion) for criterion in found.criteria] if found.scores else [],
     }
 
@@ -33,10 +30,13 @@ def report_html(found: Findings) -> str:
 
 def _charts(found: Findings, criterion: str) -> dict[str, Any]:
     means = {mean.system: mean for mean in found.analysis.means if mean.criterion == criterion}
+    low, high = found.analysis.scales.get(criterion, (None, None))
     labels, counts = distributions(found, criterion)
     return {
         "criterion": criterion,
         "intervals": [(name, m.mean, m.low, m.high) for name in found.systems if (m := means.get(name))],
+        "low": low,
+        "high": high,
         "labels": labels,
         "counts": [
             (system, [(count, f"{100 * count / sum(own):.1f}") for count in own]) for system, own in counts.items()

@@ -1,118 +1,196 @@
 """The ratings as CSV: what a study exports, and what `ratings analyse` reads from anywhere."""
 
 import re
-from collections import Counter
-from dataclasses import fields, replace
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+import numpy as np
 from pydantic import ValidationError
 
 from evaluation.report.design import Design
-from evaluation.report.records import Outcome, Ratings, Record
+from evaluation.report.records import Outcome, Ratings, Record, without_rehearsal
+from evaluation.report.stray_scores import usual_range
+from evaluation.statistics.analysis import Ends
+from evaluation.statistics.columnar import Columnar, Field, narrowed
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.spreadsheet import csv_text, unguarded
 from wozlab.dialogue.tables import Row, Table, read_table
 
 REQUIRED = ("system", "item", "rater", "criterion", "score")
-COLUMNS = [field.name for field in fields(Record)]
+FIELDS = [field.name for field in fields(Record)]
+EXCLUDED_SCORE = "excluded_score"
+"""Where an excluded row has its score, so that a plain mean of `score` is right."""
 DESIGN = "wozlab_design"
 """The last column. Its first cell holds the study's settings, and marks the other optional columns as ours."""
 MOST_BYTES, MOST_NAMES, LARGEST = 30_000_000, 30, 1e9
 TRUTHS = {"true": True, "false": False, "": None}
+OUTCOMES = {each.value: each for each in Outcome} | {"": Outcome.RATED}
+NO_VALUE = {"", "na", "n/a", "#n/a"}
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"[+-]?(\d+,(\d{1,2}|\d{4,})|0,\d+)")
 """Not "1,234", which may be a thousand."""
 
 
+class _BadRow(Exception):
+    pass
+
+
 def ratings_csv(ratings: Ratings) -> str:
-    rows = [[_cell(getattr(record, column)) for column in COLUMNS] + [""] for record in ratings.records]
+    rows = [[*map(_cell, _exported(record)), ""] for record in without_rehearsal(ratings.records)]
     if rows and ratings.design:
         rows[0][-1] = ratings.design.model_dump_json()
-    return csv_text([[*COLUMNS, DESIGN], *rows])
+    return csv_text([[*FIELDS, EXCLUDED_SCORE, DESIGN], *rows])
 
 
-def read_ratings(path: Path) -> Ratings:
-    table = read_table(path, REQUIRED, MOST_BYTES)
-    records = [_record(table, row) for row in table.rows]
-    kept = [record for record in records if record]
-    if not (design := _design(table)):
-        for column in ("system", "criterion"):
-            kept = _one_spelling(kept, column, table.source)
-    return Ratings(kept, design, blank_scores=len(records) - len(kept))
+def _exported(record: Record) -> list[object]:
+    counted, excluded = (None, record.score) if record.outcome == Outcome.EXCLUDED else (record.score, None)
+    return [*(counted if name == "score" else getattr(record, name) for name in FIELDS), excluded]
 
 
 def _cell(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _record(table: Table, row: Row) -> Record | None:
-    """None for a blank score."""
-    more = _optional(table, row) if DESIGN in table.headings else {}
-    system, item, rater, criterion = (unguarded(row.cells[column]) for column in REQUIRED[:4])
-    score = _number(table, row, "score")
-    if more.get("outcome") in (Outcome.DROPPED, Outcome.FAILED):
-        return Record(system, item, rater, **more)
-    if score is None:
-        return None
-    if empty := next((column for column in REQUIRED if not row.cells[column]), None):
-        raise table.error(row, f"the {empty} is empty. Fill it in, or remove the row.")
-    return Record(system, item, rater, criterion, score, **more)
+def read_ratings(path: Path, missing: Iterable[str] = (), scale: Ends | None = None) -> Ratings:
+    """`missing` are the file's codes for no score. With a `scale`, no score is stray but one that is off it."""
+    reader = _Reader(read_table(path, REQUIRED, MOST_BYTES, [*FIELDS, EXCLUDED_SCORE, DESIGN]), missing)
+    records = Columnar.of(Record, reader.records())
+    if not reader.design:
+        for column in ("system", "criterion"):
+            records = _one_spelling(records, column, str(path))
+    reader.refuse_strays(records, scale)
+    return Ratings(records, reader.design, blank_scores=reader.blank_scores, scale=scale)
 
 
-def _optional(table: Table, row: Row) -> dict[str, Any]:
-    return {
-        "outcome": _choice(table, row, "outcome", {each.value: each for each in Outcome} | {"": Outcome.RATED}),
-        "simulated": bool(_choice(table, row, "simulated", TRUTHS)),
-        **{column: _choice(table, row, column, TRUTHS) for column in ("achieved", "guessed_person")},
-        **{column: _number(table, row, column) for column in ("wait_seconds", "reply_seconds")},
-        **{column: unguarded(row.cells.get(column, "")) for column in ("reason", "reply")},
-    }
+def scale_from(text: str) -> Ends:
+    """`1-5`, or `-3..3`."""
+    ends = re.fullmatch(r"\s*(-?\d{1,9}(?:\.\d+)?)\s*(?:-|–|\.\.|to|:|,)\s*(-?\d{1,9}(?:\.\d+)?)\s*", text)
+    if not ends or float(ends[1]) >= float(ends[2]):
+        raise InputError(f'--scale: "{text[:40]}" is no scale. Give its lowest and highest score, as in 1-5 or -3..3.')
+    return float(ends[1]), float(ends[2])
 
 
-def _choice(table: Table, row: Row, column: str, choices: dict[str, Any]) -> Any:
-    if (text := row.cells.get(column, "")).lower() not in choices:
-        raise table.error(row, f'{column} is "{text[:40]}". Write one of: {", ".join(filter(None, choices))}.')
+class _Reader:
+    def __init__(self, table: Table, missing: Iterable[str]) -> None:
+        self.table, self.blank_scores = table, 0
+        self.design: Design | None = None
+        self._codes = {code.strip().casefold().replace("−", "-") for code in missing}
+        self._coded_numbers = {float(code) for code in self._codes if NUMBER.fullmatch(code)}
+        self._row_numbers = array("I")
+
+    def records(self) -> Iterator[Record]:
+        for row in self.table.rows:
+            try:
+                self.design = self.design or _design(row)
+                record = self._record(row)
+            except _BadRow as problem:
+                self.table.problems.add(row.number, str(problem))
+                continue
+            if record:
+                self._row_numbers.append(row.number)
+                yield record
+            else:
+                self.blank_scores += 1
+
+    def refuse_strays(self, records: Columnar[Record], scale: Ends | None) -> None:
+        scores, strays = records.numbers("score"), np.zeros(len(records), dtype=bool)
+        ends: dict[str, Ends] = {}
+        for criterion in records.counts("criterion"):
+            own = records.test("criterion", criterion.__eq__) & ~np.isnan(scores)
+            if own.any():
+                low, high = ends[criterion] = scale or self._usual_range(records.select(own))
+                strays |= own & ((scores < low) | (scores > high))
+        for place, record in zip(np.flatnonzero(strays), records.select(strays), strict=True):
+            (low, high), score = ends[record.criterion], f"{record.score:.10g}"
+            cause = "off the scale" if scale else f"far outside the other scores for {record.criterion}"
+            remedy = f"If it stands for no answer, add --missing={score}."
+            remedy += "" if scale else " If it is right, give the --scale."
+            self.table.problems.add(
+                self._row_numbers[place], f"the score {score} is {cause}, {low:g} to {high:g}. {remedy}"
+            )
+        self.table.problems.refuse()
+
+    def _usual_range(self, records: Columnar[Record]) -> Ends:
+        low, high = usual_range(records.counts("score"))
+        scale = self.design and self.design.scale
+        return (min(low, scale.lowest), max(high, scale.highest)) if scale else (low, high)
+
+    def _record(self, row: Row) -> Record | None:
+        """None for a missing score."""
+        more = self._optional(row) if DESIGN in self.table.headings else {}
+        system, item, rater, criterion = (unguarded(row.cells[column]) for column in REQUIRED[:4])
+        score = self._score(row, "score")
+        if more.get("outcome") in (Outcome.DROPPED, Outcome.FAILED):
+            return Record(system, item, rater, **more)
+        if score is None and more.get("outcome") == Outcome.EXCLUDED:
+            score = self._score(row, EXCLUDED_SCORE)
+        if score is None:
+            return None
+        if empty := next((column for column in REQUIRED[:4] if not row.cells[column]), None):
+            raise _BadRow(f"the {empty} is empty. Fill it in, or remove the row.")
+        return Record(system, item, rater, criterion, score, **more)
+
+    def _optional(self, row: Row) -> dict[str, Any]:
+        return {
+            "outcome": _choice(row, "outcome", OUTCOMES),
+            "simulated": bool(_choice(row, "simulated", TRUTHS)),
+            **{column: _choice(row, column, TRUTHS) for column in ("achieved", "guessed_person")},
+            **{column: self._number(row, column) for column in ("wait_seconds", "reply_seconds")},
+            **{column: unguarded(_text(row, column)) for column in ("reason", "reply")},
+        }
+
+    def _score(self, row: Row, column: str) -> float | None:
+        if row.cells.get(column, "").casefold() in self._codes:
+            return None
+        score = self._number(row, column)
+        return None if score in self._coded_numbers else score
+
+    def _number(self, row: Row, column: str) -> float | None:
+        if not (written := _text(row, column)):
+            return None
+        text = written.replace("−", "-")
+        if DECIMAL_COMMA.fullmatch(text) or self.table.separator == ";":
+            text = text.replace(",", ".")
+        if not NUMBER.fullmatch(text):
+            remedy = "Write it as 4 or 3.5 or, if it stands for no answer, name it with --missing."
+            raise _BadRow(f'the {column} "{written[:40]}" is not a number. {remedy}')
+        if abs(number := float(text)) > LARGEST:
+            raise _BadRow(f'the {column} "{written[:40]}" is too large. Correct it, or leave it blank.')
+        return number
+
+
+def _text(row: Row, column: str) -> str:
+    text = row.cells.get(column, "")
+    return "" if text.casefold() in NO_VALUE else text
+
+
+def _choice(row: Row, column: str, choices: dict[str, Any]) -> Any:
+    if (text := _text(row, column)).lower() not in choices:
+        raise _BadRow(f'{column} is "{text[:40]}". Write one of: {", ".join(filter(None, choices))}.')
     return choices[text.lower()]
 
 
-def _number(table: Table, row: Row, column: str) -> float | None:
-    if not (written := row.cells.get(column, "")):
-        return None
-    text = written.replace("−", "-")
-    if DECIMAL_COMMA.fullmatch(text) or table.separator == ";":
-        text = text.replace(",", ".")
-    if not NUMBER.fullmatch(text):
-        raise table.error(
-            row, f'the {column} "{written[:40]}" is not a number. Write it as 4 or 3.5, or leave it blank.'
-        )
-    if abs(number := float(text)) > LARGEST:
-        raise table.error(row, f'the {column} "{written[:40]}" is too large. Correct it, or leave it blank.')
-    return number
+def _design(row: Row) -> Design | None:
+    try:
+        return Design.model_validate_json(text) if (text := _text(row, DESIGN)) else None
+    except ValidationError:
+        raise _BadRow(f"{DESIGN} is damaged. Export the ratings again, or empty this cell.") from None
 
 
-def _one_spelling(records: list[Record], column: str, source: str) -> list[Record]:
+def _one_spelling(records: Columnar[Record], column: str, source: str) -> Columnar[Record]:
     """Names that differ only in letter case, Unicode form or a full stop are one, in its commonest spelling."""
-    first: dict[str, str] = {}
-    names = dict(Counter(getattr(record, column) for record in records).most_common())
-    spelling: dict[str, Any] = {
-        name: first.setdefault(normalize("NFKC", name).casefold().rstrip("."), name) for name in names
-    }
+    codes, names = records.fields[column]
+    first: dict[str, int] = {}
+    commonest = np.arange(len(names))
+    for code in np.argsort(-np.bincount(codes), kind="stable").tolist():
+        commonest[code] = first.setdefault(normalize("NFKC", names[code]).casefold().rstrip("."), code)
     if len(first) > MOST_NAMES:
         raise InputError(
             f'{source}: the column "{column}" has {len(first):,} different values, and {MOST_NAMES} can be compared. '
             "Check that the headings stand over the right columns."
         )
-    if len(first) == len(names):
-        return records
-    return [replace(record, **{column: spelling[getattr(record, column)]}) for record in records]
-
-
-def _design(table: Table) -> Design | None:
-    if not (row := next((row for row in table.rows if row.cells.get(DESIGN)), None)):
-        return None
-    try:
-        return Design.model_validate_json(row.cells[DESIGN])
-    except ValidationError:
-        raise table.error(row, f"{DESIGN} is damaged. Export the ratings again, or empty this cell.") from None
+    return records.with_field(column, Field(narrowed(commonest)[codes], names))

@@ -1,9 +1,12 @@
 """All that a report is made from: a record for each score, and one for each chat or page that gave none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from evaluation.report.design import Design
+from evaluation.statistics.analysis import Ends
+from evaluation.statistics.columnar import Columnar
 from wozlab.dialogue.failures import Cause
 
 
@@ -50,9 +53,20 @@ class Record:
 
 @dataclass(frozen=True)
 class Ratings:
-    records: list[Record]
+    records: list[Record] | Columnar[Record]
     design: Design | None = None
     """Ratings gathered elsewhere have none."""
     blank_scores: int = 0
     withheld: int = 0
     """How many of a study's ratings have no record, because consent was withheld."""
+    scale: Ends | None = None
+    """As the user gave it, for ratings without a design."""
+
+
+def without_rehearsal(given: list[Record] | Columnar[Record]) -> Columnar[Record]:
+    """Simulated raters count only until a person has taken part."""
+    records = Columnar.of(Record, given)
+    if records.variety("simulated") < 2:
+        return records
+    excluded: dict[str, Any] = {"outcome": Outcome.EXCLUDED, "reason": "the rater was simulated"}
+    return Columnar.of(Record, (replace(record, **excluded) if record.simulated else record for record in records))

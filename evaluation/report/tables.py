@@ -1,6 +1,5 @@
 """The findings as tables of text, which the page, the terminal and LaTeX all show."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,15 +39,14 @@ def tables_of(found: Findings) -> list[Table]:
 
 def distributions(found: Findings, criterion: str) -> tuple[list[str], dict[str, list[int]]]:
     """Labels, and each system's count for each: of the scale's points, or of ten ranges if there are many values."""
-    scores = [score for score in found.scores if score.criterion == criterion]
-    own = {system: [score.score for score in scores if score.system == system] for system in found.systems}
-    points = sorted({*(found.design.scale.points if found.design else ()), *(score.score for score in scores)})
+    scores = found.scores.having("criterion", criterion)
+    own = {system: counts for system in found.systems if (counts := scores.having("system", system).counts("score"))}
+    points = sorted({*(found.design.scale.points if found.design else ()), *scores.counts("score")})
     if len(points) <= MOST_POINTS:
-        counts = {system: Counter(values) for system, values in own.items() if values}
-        return [f"{point:g}" for point in points], {name: [n[point] for point in points] for name, n in counts.items()}
+        return [f"{point:g}" for point in points], {name: [n.get(p, 0) for p in points] for name, n in own.items()}
     edges = np.histogram_bin_edges(points)
     labels = [f"{edges[n]:.3g} to {edges[n + 1]:.3g}" for n in range(len(edges) - 1)]
-    return labels, {system: np.histogram(values, edges)[0].tolist() for system, values in own.items() if values}
+    return labels, {name: np.histogram(list(n), edges, weights=list(n.values()))[0].tolist() for name, n in own.items()}
 
 
 def _means(found: Findings, analysis: Analysis, title: str) -> Table:
@@ -59,8 +57,12 @@ def _means(found: Findings, analysis: Analysis, title: str) -> Table:
         counts = sorted({mean.ratings if mean else 0 for mean in own})
         span = f"{counts[0]:,}" if len(counts) == 1 else f"{counts[0]:,} to {counts[-1]:,}"
         rows.append([system, *map(_mean, own), span])
-    note = "In brackets, 95% intervals that allow for raters and items. n is the number of ratings on a criterion."
+    note = f"In brackets, 95% intervals that allow for {_sources(found)}. n is the number of ratings on a criterion."
     return Table(title, ["System", *map(_capital, found.criteria), "n"], rows, note)
+
+
+def _sources(found: Findings) -> str:
+    return "items" if found.raters == 1 else "raters and items"
 
 
 def _mean(mean: Mean | None) -> str:
@@ -82,7 +84,7 @@ def _comparisons(found: Findings, analysis: Analysis, title: str) -> Table:
         for pair in analysis.comparisons
     ]
     note = (
-        "The first system less the second, adjusted for raters and items. d is that in standard deviations of a "
+        f"The first system less the second, adjusted for {_sources(found)}. d is that in standard deviations of a "
         f"rating. p has Holm's correction for a family of {len(rows)}, and the intervals have none. Where the higher "
         "is unclear, the systems may still differ."
     )

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from evaluation.statistics.mixed_model import Codes, Floats
+from evaluation.statistics.columnar import Codes, groups_of
+from evaluation.statistics.mixed_model import Floats
 
 
 def ordinal_alpha(scores: Floats, units: Codes) -> float | None:
     """Krippendorff's alpha. A unit is what several raters scored alike; without two such, or any spread, it is None."""
     shared = np.bincount(units)[units] > 1
-    _, units, sizes = np.unique(units[shared], return_inverse=True, return_counts=True)
-    _, values, counts = np.unique(scores[shared], return_inverse=True, return_counts=True)
+    units, values = groups_of(units[shared]), np.unique(scores[shared]).searchsorted(scores[shared])
+    sizes, counts = np.bincount(units), np.bincount(values)
     if len(sizes) < 2 or len(counts) < 2:
         return None
     # The ordinal distance between two scores is the squared distance between their mid-ranks.

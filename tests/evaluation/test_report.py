@@ -1,5 +1,7 @@
+import csv
 import json
 import re
+import tracemalloc
 
 import pytest
 from django.contrib.auth.models import User
@@ -8,14 +10,17 @@ from collection.live.ending import end_chat
 from collection.models import Turn
 from evaluation.report.downloads import DOWNLOADS, report_latex, results_csv
 from evaluation.report.findings import find
-from evaluation.report.page import report_html
+from evaluation.report.methods import methods
+from evaluation.report.page import page_context, report_html
 from evaluation.report.ratings_file import ratings_csv, read_ratings
 from evaluation.report.studies import ratings_of
 from tests.evaluation.arms import evaluation, next_chat, rate, talk
 from tests.studies import open_study
 from wozlab.crowd.models.audit import AuditEntry
 from wozlab.dialogue.errors import InputError
+from wozlab.dialogue.spreadsheet import csv_text
 from wozlab.site.cli import ratings as commands
+from wozlab.site.templatetags.charts import interval_plot
 
 HEADER = "system,item,rater,criterion,score\n"
 
@@ -101,6 +106,77 @@ def test_a_file_as_a_spreadsheet_saves_it_gives_the_clean_result(read):
 def test_a_score_that_is_no_number_is_refused_with_its_row(read, score):
     with pytest.raises(InputError, match=r"ratings\.csv, row 4: the score"):
         read(f"{HEADER}kv,1,ann,fluency,3\n\nkv,2,ann,fluency,{score}\n")
+
+
+def scored(*scores):
+    return HEADER + "".join(f"kv,{n // 2},r{n % 2},fluency,{score}\n" for n, score in enumerate(scores))
+
+
+@pytest.mark.parametrize(
+    ("scores", "rows"),
+    [
+        ([3, 4, -99, 5, 1], ["4"]),
+        ([3, 99, 4, 99, 5, 2, 44], ["3", "5", "8"]),
+        ([0, 10, 7, -9, 5], ["5"]),
+        ([5, 20, 80, -99, 95], ["5"]),
+        ([10, 10, 10, 1], []),
+        ([100, 95, 100, 98, 0], []),
+        ([-3, 3, 2, 2], []),
+        ([120, 450, 800, 300, 1500], []),
+    ],
+)
+def test_a_score_far_outside_the_others_stops_the_analysis_at_its_row(read, scores, rows):
+    try:
+        read(scored(*scores))
+        named = []
+    except InputError as refusal:
+        named = re.findall(r"row (\d+): the score \S+ is far outside .* --missing", str(refusal))
+        assert named
+    assert named == rows
+
+
+def test_intervals_and_axes_stay_on_the_scale(read):
+    found = find(read(scored(*[5] * 11, 1)))
+    assert (found.analysis.means[0].high, "cut at the ends of the scale" in methods(found)) == (5, True)
+    chart = page_context(found)["charts"][0]
+    assert interval_plot(chart["intervals"], "", chart["low"], chart["high"])["ticks"][-1] == ("100.00", "5")
+
+
+def test_a_plain_mean_of_the_exported_scores_is_the_reports(study):
+    rehearsed = evaluation(["rule-based"], name="mixed")
+    driver, chat = next_chat(rehearsed, simulated=True)
+    talk(chat), rate(driver, fluency=1)
+    driver, chat = next_chat(rehearsed)
+    talk(chat), rate(driver, fluency=5)
+    for own in (study, rehearsed):
+        rows = list(csv.DictReader(ratings_csv(ratings_of(own)).splitlines()))
+        given = [float(row["score"]) for row in rows if row["score"]]
+        assert sorted(given) == sorted(score.score for score in find(ratings_of(own)).scores)
+        assert sum(bool(row["excluded_score"]) for row in rows) == 3
+
+
+def test_an_export_is_read_with_its_excluded_scores_in_either_column_and_with_na_for_blanks(study, read):
+    header, *rows = csv.reader(ratings_csv(ratings_of(study)).splitlines())
+    moved = header.index("excluded_score")
+    for row in rows:
+        row[4], row[moved] = row[4] or row[moved], ""
+    assert (
+        find(read(csv_text([header, *([cell or "NA" for cell in row] for row in rows)])[1:])).exclusions[0].ratings == 3
+    )
+
+
+@pytest.mark.once
+def test_a_file_is_analysed_in_far_less_memory_than_an_object_a_row_takes(read):
+    def peak(rows):
+        text = HEADER + "".join(f"s{n % 2},{n // 6},r{n // 2 % 50},c,{n * 7 % 11 % 5}\n" for n in range(rows))
+        tracemalloc.start()
+        find(read(text))
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(100)
+    assert peak(20_000) < 10**7
 
 
 def test_a_missing_name_and_swapped_columns_are_explained(read):

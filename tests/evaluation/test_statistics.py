@@ -67,6 +67,18 @@ def test_a_generous_rater_does_not_make_their_system_win():
     assert analysis.means[0].mean - analysis.means[1].mean > 0.7 and abs(analysis.comparisons[0].difference) < 0.2
 
 
+def test_one_rater_is_analysed_by_item_as_scipy_does_it_and_that_is_said():
+    from scipy.stats import ttest_1samp, ttest_rel
+
+    a, b = np.random.default_rng(0).integers(1, 6, (2, 20)).tolist()
+    scores = [Score(s, f"i{n}", "me", "fluency", x) for s, own in (("a", a), ("b", b)) for n, x in enumerate(own)]
+    analysis = analyse(scores)
+    assert analysis.comparisons[0].p == pytest.approx(ttest_rel(a, b).pvalue)
+    assert (analysis.means[0].low, analysis.means[0].high) == pytest.approx(ttest_1samp(a, 0).confidence_interval())
+    assert analysis.cautions[0].startswith("One rater gave every score for fluency, so the analysis is by item.")
+    assert analyse(scores[1:]).comparisons[0].p == pytest.approx(analysis.comparisons[0].p, abs=0.2)
+
+
 def test_too_little_data_claims_nothing():
     analysis = analyse(
         Score(s, f"i{n}", f"r{n}", "fluency", score) for n in range(4) for s, score in (("a", 1), ("b", 5))
