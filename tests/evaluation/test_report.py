@@ -135,6 +135,17 @@ def test_a_score_far_outside_the_others_stops_the_analysis_at_its_row(read, scor
     assert named == rows
 
 
+def test_named_codes_and_na_are_missing_and_a_given_scale_settles_what_is_stray(tmp_path, capsys):
+    (path := tmp_path / "in.csv").write_text(scored(3, "-99.0", "NA", 5, "skip", 40, "n/a"))
+    commands.analyse(path, missing=["-99,skip", "40"], as_json=True)
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["means"][0]["mean"], printed["blank_scores"]) == (4, 5)
+    commands.analyse(path, missing=["-99,skip"], scale="0-50", as_json=True)
+    assert json.loads(capsys.readouterr().out)["means"][0]["mean"] == 16
+    with pytest.raises(InputError, match="row 5: the score 5 is off the scale, 1 to 4"):
+        commands.analyse(path, missing=["-99,skip,40"], scale="1-4")
+
+
 def test_intervals_and_axes_stay_on_the_scale(read):
     found = find(read(scored(*[5] * 11, 1)))
     assert (found.analysis.means[0].high, "cut at the ends of the scale" in methods(found)) == (5, True)

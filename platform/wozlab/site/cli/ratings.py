@@ -9,7 +9,7 @@ from evaluation.planner import PlanForm
 from evaluation.report.downloads import DOWNLOADS
 from evaluation.report.findings import find
 from evaluation.report.methods import methods
-from evaluation.report.ratings_file import read_ratings
+from evaluation.report.ratings_file import read_ratings, scale_from
 from evaluation.report.records import Ratings
 from evaluation.report.studies import ratings_of
 from evaluation.report.tables import tables_of
@@ -41,12 +41,15 @@ def analyse(
     file: Annotated[Path, typer.Argument(help="A CSV file with the columns system, item, rater, criterion and score.")],
     folder: Out = None,
     as_json: AsJson = False,
+    missing: Annotated[list[str] | None, typer.Option(help="Codes that stand for no score: -99,999.")] = None,
+    scale: Annotated[str, typer.Option(help="The lowest and highest possible score: 1-7.")] = "",
 ) -> None:
     """Report on ratings that were exported, or gathered elsewhere.
 
     Example: wozlab ratings analyse ratings.csv --out results
     """
-    ratings = read_ratings(file)
+    codes = [code for listed in missing or [] for code in listed.split(",")]
+    ratings = read_ratings(file, codes, scale_from(scale) if scale else None)
     if folder and file.resolve() in [(folder / name).resolve() for name in DOWNLOADS]:
         raise InputError(f"{file} would be overwritten by the report. Give another folder to --out.")
     _report(ratings, folder, as_json)
