@@ -18,9 +18,7 @@ def main() -> None:
         missed = [each for each in replies if each.judged() != each.right]
         agreed, right = len(replies) - len(missed), sum(each.right for each in replies)
         low, high = binomtest(agreed, len(replies)).proportion_ci(method="wilson")
-        print(
-            f"{title}: {agreed} of {len(replies)}, {100 * agreed / len(replies):.1f}% ({100 * low:.1f} to {100 * high:.1f})"
-        )
+        print(f"{title}: {agreed} of {len(replies)}, {agreed / len(replies):.1%} ({low:.1%} to {high:.1%})")
         print(f"  wrong replies passed: {sum(not each.right for each in missed)} of {len(replies) - right}")
         print(f"  right replies failed: {sum(each.right for each in missed)} of {right}")
         for each in missed:

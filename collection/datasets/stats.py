@@ -15,6 +15,10 @@ _TOKEN = re.compile(rf"(?=\w)[{UNSPACED}][{MARKS}]*|{_WORD}(?:['’]{_WORD})*")
 _SPLIT_TITLES = {"train": "Training", "dev": "Validation", "test": "Test"}
 
 
+def tokens_of(text: str) -> list[str]:
+    return _TOKEN.findall(text.casefold())
+
+
 def measure(conversations: Iterable[Conversation], extra: dict[str, Any]) -> dict[str, Any]:
     splits, domains, tokens = Counter[str | None](), Counter[str](), Counter[str]()
     entities, utterances = Entities(), 0
@@ -24,7 +28,7 @@ def measure(conversations: Iterable[Conversation], extra: dict[str, Any]) -> dic
         entities.add(conversation)
         utterances += len(conversation.turns)
         for turn in conversation.turns:
-            tokens.update(_TOKEN.findall(turn.text.casefold()))
+            tokens.update(tokens_of(turn.text))
     listed = "kvret_entities" in extra
     values = slot_values_in(extra["kvret_entities"]) if listed else entities.slot_values()
     slots = [
