@@ -13,7 +13,7 @@ def recount(apps: Any, schema_editor: Any) -> None:
     versions = apps.get_model("collection", "Version").objects.filter(withdrawn_at=None).exclude(dataset=None)
     for version in versions.defer("extra"):
         tokens, utterances = Counter[str](), 0
-        for document in version.entries.values_list("document", flat=True).iterator(500):
+        for document in version.stored_entries.values_list("document", flat=True).iterator(500):
             for turn in json.loads(document)["turns"]:
                 tokens.update(tokens_of(turn["text"]))
                 utterances += 1

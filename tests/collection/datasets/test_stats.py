@@ -29,7 +29,7 @@ def test_a_token_is_a_word_or_a_character_of_a_script_without_spaces(text, token
 def test_a_stored_versions_tokens_are_counted_again_and_its_digest_stays(db):
     stale = {"total": 1, "tokens_per_utterance": 1, "vocabulary": 1}
     version = Version.objects.create(dataset=Dataset.objects.create(name="zh"), number=1, digest="abc", stats=stale)
-    version.entries.create(position=1, key="1", domain="shop", document=saying("谢谢你").model_dump_json())
+    version.stored_entries.create(position=1, key="1", domain="shop", document=saying("谢谢你").model_dump_json())
     import_module("collection.migrations.0005_tokens_recounted").recount(apps, None)
     version.refresh_from_db()
     assert (version.stats, version.digest) == ({"total": 1, "tokens_per_utterance": 3, "vocabulary": 2}, "abc")
