@@ -63,6 +63,8 @@ def _contents(facts: dict[str, Any]) -> Iterator[str]:
 def _ratings(facts: dict[str, Any]) -> Iterator[str]:
     for file, rows in facts["counts"]["rating_rows"].items():
         yield f"`{file}` has {rows:,} rows: one for each score, and one for each chat or page that gave none."
+    if withheld := facts["counts"]["withheld_ratings"]:
+        yield f"Ratings that are left out because consent was withheld: {withheld:,}."
 
 
 def _collection(study: Study) -> Iterator[str]:

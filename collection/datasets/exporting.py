@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.utils import timezone
 
@@ -111,6 +111,7 @@ def _write(attempt: Attempt, source: Source, writer: Writer, folder: Path) -> Re
     tracked = attempt.track("Writing", source.corpus.conversations, source.total)
     count = writer.write(replace(source.corpus, conversations=_admitted(tracked, writer, tally, left_out)), folder)
     rating_rows = _write_ratings(source.rated, folder)
+    withheld_ratings = sum(cast(Any, study.kind).ratings(study).withheld for study in source.rated)
     facts = {
         "name": source.label,
         "origin": source.origin,
@@ -118,7 +119,7 @@ def _write(attempt: Attempt, source: Source, writer: Writer, folder: Path) -> Re
         "format": writer.TITLE,
         "wozlab": metadata.version("wozlab"),
         "exported_at": timezone.now().isoformat(timespec="seconds"),
-        "counts": tally.counts() | {"rating_rows": rating_rows},
+        "counts": tally.counts() | {"rating_rows": rating_rows, "withheld_ratings": withheld_ratings},
         "left_out": dict(left_out),
     }
     # An imported file can name any study, so the card tells only of those that the exporter may see.

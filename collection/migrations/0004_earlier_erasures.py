@@ -1,8 +1,9 @@
 from django.db import migrations
+from django.db.migrations.state import StateApps
 from django.db.models import Q
 
 
-def mark_changed_dialogues(apps, schema_editor):
+def mark_changed_dialogues(apps: StateApps, schema_editor: object) -> None:
     """An erased dialogue loses its acceptance. Pages that were opened before an erasure or a redaction are stale."""
     Review, Turn = apps.get_model("collection", "Review"), apps.get_model("collection", "Turn")
     erased = Q(dialogue__end_reason="erased")

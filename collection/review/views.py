@@ -106,7 +106,7 @@ def correct(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:
 def redact(request: HttpRequest, dialogue: Dialogue) -> HttpResponse:
     """Show what would go, and redact once that is confirmed. A refusal keeps the box's text."""
     screen(Dialogue.objects.filter(pk=dialogue.pk))
-    context = {
+    context: dict[str, Any] = {
         "dialogue": dialogue,
         "review": Review.objects.filter(pk=dialogue.pk).first(),
         "in_queue": "queue" in request.POST,

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from modeling.console.forms import RunForm
 from modeling.models import Run, System
 from modeling.recipes import RECIPES
+from modeling.runs.seen import withheld_learned
 from modeling.runs.starting import create_run, queue_run
 from modeling.scores.leaderboard import figures_beside, visible_scores
 from wozlab.jobs import queueing
@@ -33,6 +34,7 @@ def run(request: HttpRequest, name: str) -> HttpResponse:
     scores = visible_scores(request.user).filter(predictions__system=found.system).order_by("-pk")[:20]
     context = {
         "run": found,
+        "withheld": withheld_learned(found),
         "charts": _charts(found.curve),
         "settings": (found.settings or found.overrides).items(),
         "scores": [(score, figures_beside(score, by_domain=False)) for score in scores],

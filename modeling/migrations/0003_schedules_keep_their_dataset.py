@@ -17,4 +17,9 @@ class Migration(migrations.Migration):
             name='dataset',
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='collection.dataset'),
         ),
+        migrations.AlterField(
+            model_name='schedule',
+            name='timer',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='django_celery_beat.periodictask'),
+        ),
     ]

@@ -20,7 +20,7 @@ class Schedule(Shared):
     systems = models.ManyToManyField(System, related_name="+")
     retrain = models.BooleanField(default=False)
     """Whether each run among the systems is first trained again on a newer version."""
-    timer = models.OneToOneField(PeriodicTask, models.CASCADE, related_name="+")
+    timer = models.OneToOneField(PeriodicTask, models.PROTECT, related_name="+")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     """The latest round."""
 

@@ -13,6 +13,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from collection.models import Version
+from collection.withheld import withheld_keys
 from modeling.models import Run
 from modeling.training.recipe import TrainingData
 from wozlab.dialogue.conversation import Conversation
@@ -39,6 +40,16 @@ def refuse_seen(run: Run, version: Version, split: str, conversations: Sequence[
             f'"{run}" was trained on {len(known):,} of the {len(conversations):,} conversations in {version} {split}, '
             f'such as "{known[0]}". Score it on a split that it has not seen.'
         )
+
+
+def withheld_learned(run: Run) -> int:
+    """Return how many dialogues a finished run learnt from before they were left out for withheld consent."""
+    withheld = list(run.version.stored_entries.filter(key__in=withheld_keys()))
+    if not (withheld and run.finished_at):
+        return 0
+    stored = _stored(run)
+    seen = {*stored["train"], *stored["dev"]}
+    return sum(not seen.isdisjoint(_prints(entry.conversation)) for entry in withheld)
 
 
 def scenarios_learned(run: Run) -> set[str]:

@@ -48,6 +48,7 @@ def delete_schedule(schedule: Schedule) -> None:
         cancel(schedule.job)
     crontab = schedule.timer.crontab
     # One by one, because only the timer's own `delete` tells beat.
+    schedule.delete()
     schedule.timer.delete()
     if crontab and not crontab.periodictask_set.exists():
         crontab.delete()

@@ -20,7 +20,8 @@ from evaluation.report.findings import find
 from evaluation.report.methods import methods
 from evaluation.report.ratings_file import read_ratings
 from evaluation.report.studies import ratings_of
-from modeling.models import Score
+from modeling.models import Run, Score
+from modeling.runs.seen import withheld_learned
 from modeling.scores.comparison import Comparison
 from modeling.scores.stored import find_scorable
 from tests.collection.datasets.relayed import converse, files_holding, join
@@ -158,14 +159,16 @@ def test_an_earlier_version_keeps_its_digest_and_gives_their_words_to_nothing(fr
     digest = find_version("cars").digest
     wozlab("train tiny --dataset cars --name before")
     assert files_holding(MARKER, settings.MEDIA_ROOT)
-    settings.MEDIA_ROOT = tmp_path / "later"
     withhold(frozen)
+    assert withheld_learned(Run.objects.get()) == 1
+    settings.MEDIA_ROOT = tmp_path / "later"
 
     assert wozlab("train tiny --dataset cars@1 --name after --json")["withheld"] == 1
     assert wozlab("score oracle --dataset cars@1 --split train --json")["withheld"] == 1
     exported = wozlab("dataset export cars@1 --format jsonl --json --out", tmp_path / "later/out")
     described = wozlab("dataset stats cars@1 --json")
 
+    assert withheld_learned(Run.objects.get(system__name="after")) == 0
     assert (remote.asked, exported["left_out"]) == (2, {"consent withheld": 1})
     assert files_holding("Question", tmp_path / "later") and not files_holding(MARKER, tmp_path / "later")
     assert (described["digest"], described["withheld"], described["dialogues"]["train"]) == (digest, 1, 2)

@@ -30,3 +30,11 @@ def test_a_dataset_that_is_in_use_stays_and_another_can_go(run, tmp_path, admin_
     assert user in admin_client.post(reverse("admin:collection_dataset_delete", args=[cars.pk]), {"post": "yes"}).text
     admin_client.post(reverse("admin:collection_dataset_delete", args=[car.pk]), {"post": "yes"})
     assert list(Dataset.objects.all()) == [cars]
+
+
+def test_a_schedules_timer_stays(run, tmp_path, admin_client, admin_user):
+    run("import", name="cars", format="jsonl", paths=[str(write_corpus(tmp_path))])
+    schedule = USERS["Schedule: nightly"](Dataset.objects.get(), admin_user)
+    path = reverse("admin:django_celery_beat_periodictask_delete", args=[schedule.timer_id])
+    assert "Schedule: nightly" in admin_client.post(path, {"post": "yes"}).text
+    schedule.refresh_from_db()

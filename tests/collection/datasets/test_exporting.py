@@ -106,6 +106,7 @@ def test_a_rating_studys_csv_lacks_those_who_withheld_consent(run, export, tmp_p
     records = read_ratings(folder / "ratings.csv").records
     assert {each.rater for each in records} == {willing.participant.pseudonym}
     assert manifest(folder)["counts"]["rating_rows"] == {"ratings.csv": len(records)}
+    assert manifest(folder)["counts"]["withheld_ratings"] == unwilling.participant.ratings.count() > 0
     assert "Choose CSV" in run("export", studies=["rated"], format="jsonl").error
 
 

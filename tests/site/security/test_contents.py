@@ -150,7 +150,7 @@ class World:
                 transaction.set_rollback(True)
             # The only file is the study's export, which is zipped.
             is_export = response.streaming and "/download/" in path
-            yield path, "words-of-a-turn folder-on-the-server" if is_export else response.getvalue().decode("latin-1")
+            yield path, "words-of-a-turn" if is_export else response.getvalue().decode("latin-1")
 
 
 @pytest.mark.once
