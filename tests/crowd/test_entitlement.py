@@ -12,6 +12,7 @@ from tests.crowd.earners import after, figures, pay_lists, write_turns
 from tests.evaluation import arms
 from tests.relays import open_relay, start
 from tests.studies import Worker, open_study, pass_time
+from wozlab.crowd.assignments import tasks_credited
 from wozlab.crowd.models import Assignment, Pulse
 from wozlab.crowd.pay.batches import settle
 from wozlab.crowd.pay.plans import intend, plan_payment
@@ -63,6 +64,7 @@ def test_a_late_turn_counts_toward_the_least_number_of_tasks(finishes_first):
         assert figures(worker.participant)[0] == 10
     worker.act("turn", 2, text="Late"), worker.post("finish")
     assert (worker.participant.exit, figures(worker.participant)[0]) == ("finished", 100)
+    assert tasks_credited(worker.participant) == 2
 
 
 @pytest.mark.parametrize("kind", ["relay", "live"])

@@ -20,7 +20,14 @@ import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from collection.datasets.erasing import _erase_ids, _erase_words
 from collection.models import Dialogue
@@ -172,11 +179,14 @@ class Money(RuleBasedStateMachine):
             self.clock.now += timedelta(hours=4)
             sweep(), self.tick(1)
 
-    @rule(who=ANYONE)
-    def answer_late(self, who):
+    @rule(who=ANYONE, overtaken=st.booleans())
+    def answer_late(self, who, overtaken):
+        """Others may have used what was reserved for the turn."""
         player = self.players[who]
         if (lease := player.open) and lease.work == "turn":
             self.wait(121)
+        for other in {*range(len(ROLES))} - {who} if overtaken else ():
+            self.work(other, 2)
         lapsed = player.row.assignments.filter(work="turn", outcome="timed_out", seat__late_answer=None).first()
         if lapsed and not player.erased:
             page = player.worker.act("turn", lapsed.number, text=f"Late {next(self.texts)}").content.decode()
@@ -323,6 +333,11 @@ class Money(RuleBasedStateMachine):
         gone = {player.id for player in self.players if player.erased}
         receipts = [each for each in read_receipts("".join(self.receipts)) if each.payee not in gone]
         reconcile(self.study, receipts)
+
+    @invariant()
+    def what_is_granted_fits_the_budget(self):
+        if self.budget:
+            assert sum(player.facts.entitled for player in self.players) <= self.budget + self.owner_spent
 
     # The end.
 
