@@ -12,7 +12,7 @@ from tests.studies import Worker, open_study
 from wozlab.crowd.journey import end_participation
 from wozlab.crowd.pay.accounts import account_of
 from wozlab.crowd.pay.decisions import decide
-from wozlab.crowd.pay.plans import plan_payment
+from wozlab.crowd.pay.plans import intend, plan_payment
 from wozlab.crowd.tasks import tend
 from wozlab.dialogue.errors import InputError
 
@@ -135,3 +135,11 @@ def test_someone_whose_pay_was_cut_is_given_no_more_work():
     write_turns(worker.participant, 1), worker.post("finish"), decide(worker.participant, "nothing")
     worker.post("next")
     assert not worker.assignment and "Start another" not in worker.page()
+
+
+def test_a_listed_approval_counts_against_the_budget_whatever_is_decided_afterwards():
+    study = open_relay(min_tasks=2, pay=PAY | {"budget": "1.50"})
+    early = Worker(study).participant
+    write_turns(early, 1), end_participation(early, "finished")
+    decide(early, "full"), intend(study, plan_payment(study)), decide(early, "work")
+    assert "is full" in Worker(study).arrival.text

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from collection.live.pairing import pair, pair_everyone
 from collection.review import verdicts
-from tests.crowd.earners import after, figures, pay_lists, write_turns
+from tests.crowd.earners import after, figures, pay_lists, prolific_study, write_turns
 from tests.evaluation import arms
 from tests.relays import open_relay, start
 from tests.studies import Worker, open_study, pass_time
@@ -16,6 +16,7 @@ from wozlab.crowd.assignments import tasks_credited
 from wozlab.crowd.models import Assignment, Pulse
 from wozlab.crowd.pay.batches import settle
 from wozlab.crowd.pay.plans import intend, plan_payment
+from wozlab.crowd.recruiting.table import recruiter_of
 from wozlab.crowd.studies import set_state
 from wozlab.crowd.sweeper import sweep
 from wozlab.crowd.tasks import tend
@@ -137,3 +138,18 @@ def test_someone_without_an_id_is_listed_only_under_a_code_that_they_have_seen(a
     assert "SHARED" in page and done.code in page and pay_lists(study) == f"{done.code},1.00\n"
     assert figures(gone) == (10, 0, 0, 10)
     assert "has not seen their own code" in admin_client.get(f"/console/studies/{study.name}/pay/").text
+
+
+def test_without_a_token_someone_who_was_paid_by_bonus_and_returns_gets_no_finishers_code(prolific, monkeypatch):
+    monkeypatch.delenv("PROLIFIC_TOKEN")
+    study = prolific_study(kind="relay", min_tasks=2, may_return=True)
+    worker = start(study, role="driver", **prolific.enrol()).write()
+    worker.act("stop"), pay_lists(study), worker.post("next"), worker.write().act("stop")
+    assert recruiter_of(study).code("finished") not in worker.page() and "return the task" in worker.page()
+    assert pay_lists(study).endswith(",0.65\n") and figures(worker.participant) == (100, 100, 0, 0)
+
+
+def test_nobody_can_join_under_the_code_that_someone_else_is_paid_by():
+    study = open_study(pay=BASE)
+    Client().post(study.url)
+    assert "already joined" in Worker(study, study.participants.get().code).arrival.text

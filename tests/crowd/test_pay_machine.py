@@ -41,7 +41,8 @@ from wozlab.crowd.pay.batches import list_of, settle
 from wozlab.crowd.pay.decisions import decide
 from wozlab.crowd.pay.plans import fresh_plan, intend, real_accounts
 from wozlab.crowd.pay.receipts import read_receipts
-from wozlab.crowd.pay.reconciling import RESTORE, reconcile, unreconciled_since
+from wozlab.crowd.pay.reconciling import reconcile
+from wozlab.crowd.pay.restores import RESTORE, unreconciled_since
 from wozlab.crowd.sweeper import sweep
 from wozlab.crowd.tasks import tend
 from wozlab.dialogue.errors import InputError
@@ -82,6 +83,7 @@ class Money(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
+        self.clock.now = self.clock.start
         self.atomic = transaction.atomic()
         self.atomic.__enter__()
         self.panel, self.receipts, self.backup, self.study = Counter(), [], None, None
@@ -328,11 +330,9 @@ class Money(RuleBasedStateMachine):
         self.seen["restored"] += 1
 
     def catch_up_after_restore(self):
-        for batch in self.study.batches.filter(state="listed"):
-            settle(self.study, batch.pk, False)
-        gone = {player.id for player in self.players if player.erased}
-        receipts = [each for each in read_receipts("".join(self.receipts)) if each.payee not in gone]
-        reconcile(self.study, receipts)
+        if not self.receipts:
+            self.settle_lists(False)
+        reconcile(self.study, read_receipts("".join(self.receipts)))
 
     @invariant()
     def what_is_granted_fits_the_budget(self):
@@ -451,8 +451,6 @@ class MoneyOnProlific(Money):
 
     def catch_up_after_restore(self):
         self.prolific.run_payments()
-        for batch in self.study.batches.filter(state="listed"):
-            settle(self.study, batch.pk, False)
         reconcile(self.study)
         for player in self.players:
             # To the restored store, an approval that it sent itself is one made by hand.
@@ -472,7 +470,7 @@ class MoneyOnProlific(Money):
 @pytest.fixture
 def clock(monkeypatch):
     """Time stands still unless a rule moves it, so that waits have exact lengths."""
-    clock = SimpleNamespace(now=datetime.now(UTC))
+    clock = SimpleNamespace(now=(start := datetime.now(UTC)), start=start)
     frozen = type("frozen", (datetime,), {"now": staticmethod(lambda tz=None: clock.now)})
     monkeypatch.setattr("django.utils.timezone.datetime", frozen)
     return clock

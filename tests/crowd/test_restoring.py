@@ -11,9 +11,12 @@ from tests.crowd.earners import PAY, figures, finisher, pay, pay_lists, prolific
 from tests.studies import Worker, open_study, pass_time
 from wozlab.crowd.journey import end_participation
 from wozlab.crowd.models import Pulse, Study
-from wozlab.crowd.pay.plans import intend, plan_payment
+from wozlab.crowd.pay.batches import list_of
+from wozlab.crowd.pay.budget import committed
+from wozlab.crowd.pay.plans import fresh_plan, intend, plan_payment
 from wozlab.crowd.pay.receipts import read_receipts
-from wozlab.crowd.pay.reconciling import RESTORE, reconcile, unreconciled_since
+from wozlab.crowd.pay.reconciling import reconcile
+from wozlab.crowd.pay.restores import RESTORE, unreconciled_since
 from wozlab.crowd.recruiting.syncing import sync
 from wozlab.crowd.tasks import tend
 from wozlab.dialogue.errors import InputError
@@ -149,3 +152,38 @@ def test_a_study_that_nobody_had_joined_or_that_pays_nothing_needs_no_reconcilin
     empty, unpaid = open_study(pay=PAY), open_study()
     Worker(unpaid), Pulse.objects.create(service=RESTORE), Worker(empty)
     assert not unreconciled_since(empty) and not unreconciled_since(unpaid)
+
+
+@pytest.mark.parametrize("token", [True, False])
+def test_a_list_that_was_open_in_the_backup_is_not_to_be_paid_and_counts_for_what_was_paid_of_it(prolific, token):
+    study = prolific_study() if token else open_study(pay={"per_turn": "0.35"})
+    people = [finisher(study, prolific) if token else Worker(study).participant for _ in range(2)]
+    for person in people:
+        prolific.approve_by_hand(person.submission_id) if token else write_turns(person, 2)
+    (listed,) = intend(study, fresh_plan(study, read_bonuses=True), by_hand=True)
+    with lost_in_a_restore():
+        prolific.queued += [(people[0].submission_id, 40)] if token else []
+        prolific.run_payments()
+    assert "Do not pay this list" in run("ledger", study.name).stdout
+    if not token:
+        assert "Say first whether" in str(run("reconcile", study.name, "--nothing-missing").exception)
+    reconcile(study, read_receipts(list_of(listed).splitlines()[0]))
+    assert list(fresh_plan(study, read_bonuses=False).bonuses) == [people[1].pseudonym]
+
+
+def test_someone_who_joined_and_was_paid_after_the_backup_is_not_paid_again(panel, admin_client):
+    address, form = f"/console/studies/{panel.name}/pay/reconcile/", {"receipts": f"{panel.receipts}new,1.00"}
+    assert 'name="newcomers"' in admin_client.post(address, form).text and unreconciled_since(panel)
+    admin_client.post(address, form | {"newcomers": "on"})
+    returned = Worker(panel, "new")
+    returned.post("next")
+    assert not returned.assignment and figures(returned.participant) == (100, 100, 0, 0) and committed(panel) == 375
+
+
+def test_those_whom_prolific_approved_after_the_backup_count_toward_the_budget(prolific):
+    study = prolific_study(kind="relay", pay=PAY | {"budget": 3})
+    finisher(study, prolific)
+    with lost_in_a_restore():
+        finisher(study, prolific), pay(study)
+    reconcile(study)
+    assert committed(study) == 280 and not plan_payment(study) and not Worker(study, **prolific.enrol()).link

@@ -13,6 +13,7 @@ from wozlab.crowd.pay.plans import intend, plan_payment
 from wozlab.crowd.recruiting.syncing import sync
 from wozlab.crowd.studies import revise_study
 from wozlab.crowd.tasks import tend
+from wozlab.dialogue.errors import InputError
 
 pytestmark = pytest.mark.django_db
 
@@ -79,3 +80,15 @@ def test_the_pay_tab_shows_prolifics_fees_beside_the_budget(prolific, admin_clie
     finisher(study, prolific), pay(study)
     page = admin_client.get(f"/console/studies/{study.name}/pay/").text
     assert "1.40 of 50.00" in page and "fees and tax on top: 0.42" in page
+
+
+def test_a_higher_reward_must_fit_the_budget_and_counts_without_a_token_too(prolific, monkeypatch):
+    monkeypatch.delenv("PROLIFIC_TOKEN")
+    study = prolific_study(kind="relay", pay=PAY | {"budget": "2.50"})
+    busy, slow = finisher(study, prolific, 4), finisher(study, prolific, 1)
+    study.participants.update(status="")
+    same = {"kind": "relay", "recruiter": RECRUITER}
+    with pytest.raises(InputError, match=r"Raise pay\.budget to 2\.60"):
+        revise_study(study_file(name=study.name, **same, pay=PAY | {"base": "1.20", "budget": "2.50"}))
+    plan = plan_payment(revise_study(study_file(name=study.name, **same, pay=PAY | {"base": "1.20"})))
+    assert (plan.approvals, plan.bonuses) == ({busy.pseudonym: 120, slow.pseudonym: 120}, {busy.pseudonym: 20})

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from wozlab.crowd.erased_ids import id_digest, with_id
 from wozlab.crowd.models import Assignment, Participant, Study
+from wozlab.crowd.models.participant import CODE_LETTERS
 from wozlab.crowd.pay.budget import PLACE_HELD, reserve
 from wozlab.crowd.pay.config import to_cents
 from wozlab.crowd.recruiting.recruiter import Refused
@@ -48,9 +49,17 @@ def find_known(study: Study, recruiter_id: str, submission_id: str) -> Participa
     known = study.participants.filter(recruiter_id=recruiter_id).first() if recruiter_id else None
     if known and known.submission_id != submission_id:
         raise Refused("repeat")
+    if not known and _is_someones_code(study, recruiter_id):
+        raise Refused("repeat")
     if not known and submission_id and study.participants.filter(submission_id=submission_id).exists():
         raise Refused("not_from_prolific")
     return known
+
+
+def _is_someones_code(study: Study, recruiter_id: str) -> bool:
+    """Someone without an id is paid under their code, so nobody else may take it as an id."""
+    could_be = bool(recruiter_id) and set(recruiter_id) <= set(CODE_LETTERS)
+    return could_be and study.participants.filter(recruiter_id="", code=recruiter_id).exists()
 
 
 def _is_excluded(study: Study, recruiter_id: str) -> bool:

@@ -13,6 +13,8 @@ from wozlab.crowd.config import StudyConfig
 from wozlab.crowd.kinds import kind_named
 from wozlab.crowd.models import Revision, Study
 from wozlab.crowd.pay.budget import within_budget
+from wozlab.crowd.pay.config import to_cents
+from wozlab.crowd.pay.rewards import store_reward
 from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.yaml_files import YamlFile
 
@@ -60,6 +62,8 @@ def revise_study(file: YamlFile, folder: Path | None = None) -> Study:
         if (config, pinned) != (old.config, old.pinned):
             with within_budget(study):
                 study.revision = _add_revision(study, old.number + 1, file, config, pinned)
+                if config.recruiter.name == "prolific" and config.pay.base != old.config.pay.base:
+                    store_reward(study, to_cents(config.pay.base))
     return study
 
 

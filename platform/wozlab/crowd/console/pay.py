@@ -23,7 +23,7 @@ from wozlab.crowd.pay.config import from_cents, to_cents
 from wozlab.crowd.pay.costs import costs_of
 from wozlab.crowd.pay.decisions import may_decide
 from wozlab.crowd.pay.plans import Plan, fresh_plan, intend, real_accounts, why_unpayable
-from wozlab.crowd.pay.reconciling import unreconciled_since
+from wozlab.crowd.pay.restores import unreconciled_since
 from wozlab.crowd.recruiting.prolific_api import ProlificError
 from wozlab.crowd.recruiting.table import recruiter_of
 from wozlab.dialogue.errors import InputError

@@ -14,6 +14,7 @@ from wozlab.crowd.models import Participant, Study
 from wozlab.crowd.models.pay import Batch, Payment
 from wozlab.crowd.pay.accounts import Account, accounts_of
 from wozlab.crowd.pay.config import from_cents
+from wozlab.crowd.pay.restores import unreconciled_since
 from wozlab.crowd.recruiting.table import recruiter_of
 from wozlab.crowd.studies import lock_study
 from wozlab.dialogue.errors import InputError
@@ -135,6 +136,8 @@ def advice(batch: Batch) -> str:
             "If Prolific shows none of these bonuses within an hour, they are owed again. To pay sooner, make sure "
             "there that none has arrived, and mark the batch as not paid."
         )
+    if batch.state == State.LISTED and unreconciled_since(batch.study):
+        return "Do not pay this list: it came from a backup, and may have been paid since. Reconcile the ledger."
     if batch.state == State.LISTED:
         verb = "Approve these people" if batch.kind == Batch.Kind.APPROVAL else "Pay these bonuses"
         return f"{verb} at the recruiter, once, and then mark the batch as paid."

@@ -84,4 +84,5 @@ def _most(account: Account, reserved: int, starting: Participant | None) -> int:
     person = account.participant
     may_earn_base = account.standing != Standing.NO_BASE or person.exit in WITH_BASE or person == starting
     received = account.bonus_paid + account.bonus_in_doubt + (account.reward if account.holds_reward else 0)
-    return max(account.work + reserved, max(person.base_cents, account.reward) if may_earn_base else 0, received)
+    base = max(person.base_cents, account.reward) if may_earn_base else 0
+    return max(account.work + reserved, base, received, account.earned)

@@ -31,7 +31,8 @@ def read_receipts(text: str) -> list[Receipt]:
         if not (cells := _cells(line, number)):
             continue
         payee, *amounts = cells
-        if len(amounts) > 1 or (amounts and not AMOUNT.fullmatch(amounts[0])):
+        is_id = len(payee) <= 200 and payee.isprintable()
+        if not is_id or len(amounts) > 1 or (amounts and not AMOUNT.fullmatch(amounts[0])):
             raise InputError(f"Line {number} is not an id, a comma and an amount such as 1.40: {line[:80]}")
         cents = to_cents(Decimal(amounts[0].replace(",", "."))) if amounts else None
         receipts.append(Receipt(number, unguarded(payee), cents))

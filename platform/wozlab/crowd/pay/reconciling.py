@@ -1,38 +1,28 @@
 """Bringing a restored ledger up to date. Until then, its study pays nothing."""
 
-from collections import Counter
+from collections.abc import Collection
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from wozlab.crowd.audit import record
-from wozlab.crowd.models import Participant, Pulse, Study
+from wozlab.crowd.erased_ids import with_id
+from wozlab.crowd.models import Participant, Study
 from wozlab.crowd.models.pay import Batch
-from wozlab.crowd.pay.accounts import Account, accounts_of
-from wozlab.crowd.pay.batches import check_settled, move
-from wozlab.crowd.pay.config import from_cents
+from wozlab.crowd.pay.batches import move
+from wozlab.crowd.pay.owners_word import record_receipts
 from wozlab.crowd.pay.receipts import Receipt
-from wozlab.crowd.pay.records import SHOWN_WITHIN, read_records, record_bonuses
-from wozlab.crowd.recruiting.syncing import sync
+from wozlab.crowd.pay.records import SHOWN_WITHIN, add_newcomer, read_records
+from wozlab.crowd.pay.restores import unreconciled_since
+from wozlab.crowd.recruiting.prolific_api import Submission
 from wozlab.crowd.recruiting.table import recruiter_of
 from wozlab.crowd.studies import lock_study
 from wozlab.dialogue.errors import InputError
 
-RESTORE = "restore"
-"""The name of the Pulse that a restore writes together with the rows."""
-
-
-def unreconciled_since(study: Study) -> datetime | None:
-    """The time of a restore after which this study's ledger may lack payments."""
-    restore = Pulse.objects.filter(service=RESTORE).first()
-    if not restore or Study.objects.filter(pk=study.pk, reconciled_at__gte=restore.at).exists():
-        return None
-    if not _real_people(study).filter(arrived_at__lte=restore.at).exists():
-        return None
-    return restore.at if any(revision.config.pay.pays for revision in study.revisions.defer("pinned")) else None
+State = Batch.State
 
 
 def check_reconciled(study: Study) -> None:
@@ -54,8 +44,7 @@ def _call_off_waiting(study: Study) -> datetime | None:
     """Cancel what a restored ledger was about to send, which may have gone out since. Returns the restore's time."""
     lock_study(study.pk)
     if restored_at := unreconciled_since(study):
-        for batch in study.batches.filter(state=Batch.State.INTENDED):
-            move(batch, [Batch.State.INTENDED], Batch.State.CANCELLED, note="Not sent, because it came from a backup.")
+        _call_off(study, [State.INTENDED])
     return restored_at
 
 
@@ -66,54 +55,47 @@ def reconcile_when_due(study: Study) -> None:
         reconcile(study)
 
 
-def reconcile(study: Study, receipts: list[Receipt] | None = None, user: Any = None) -> None:
-    """Go by Prolific's records or, where there is no way to ask, by the owner's `receipts` for the whole study."""
-    _call_off_waiting(study)
+def reconcile(
+    study: Study, receipts: list[Receipt] | None = None, user: Any = None, add_newcomers: bool = False
+) -> None:
+    """Go by Prolific's records or, where there is no way to ask, by the owner's `receipts` for the whole study.
+
+    `add_newcomers` is the owner's word that ids which the ledger lacks joined after the backup, and are no slips.
+    """
+    if not _call_off_waiting(study):
+        return
     if api := recruiter_of(study).api():
-        sync(study)
-        read_records(study, api, _real_people(study))
+        submissions = api.submissions()
+        with transaction.atomic():
+            lock_study(study.pk)
+            if not unreconciled_since(study):
+                return
+            _call_off(study, [State.LISTED])
+            _add_approved_newcomers(study, submissions)
+        read_records(study, api, study.participants.filter(simulated=False))
     with transaction.atomic():
         lock_study(study.pk)
         if not unreconciled_since(study):
             return
-        if not api:
-            check_settled(study)
-            _record_receipts(study, receipts or [], user)
+        if receipts and not api:
+            _call_off(study, Batch.UNSETTLED)
+            record_receipts(study, receipts, user, add_newcomers)
+        elif not api and (batch := study.batches.filter(state__in=Batch.UNSETTLED).first()):
+            raise InputError(f"Batch {batch.pk} was open when the backup was made. Say first whether it was paid.")
         Study.objects.filter(pk=study.pk).update(reconciled_at=timezone.now())
         record(user, "ledger reconciled", study, {"with": "Prolific's records" if api else "an owner's word"})
 
 
-def _real_people(study: Study) -> QuerySet[Participant]:
-    return study.participants.filter(simulated=False)
+def _call_off(study: Study, states: Collection[str]) -> None:
+    note = "It came from a backup. Whatever was paid of it is recorded when the ledger is reconciled."
+    for batch in study.batches.filter(state__in=states):
+        move(batch, states, State.CANCELLED, note=note)
 
 
-def _record_receipts(study: Study, receipts: list[Receipt], user: Any) -> None:
-    if not receipts:
-        return
-    # The code counts even if it had not been shown by the time of the backup.
-    accounts = {
-        account.participant.recruiter_id or account.participant.code: account
-        for account in accounts_of(_real_people(study).filter(erased_at=None))
-    }
-    if unknown := [f"line {each.line} ({each.payee})" for each in receipts if each.payee not in accounts]:
-        remedy = "Correct the ids. Remove headings, totals, and people who joined after the backup or were erased."
-        raise InputError(f"Nobody here has the id in {', '.join(unknown)}. {remedy}")
-    listed: Counter[str] = Counter()
-    for each in receipts:
-        if each.cents is None and not accounts[each.payee].participant.submission_id:
-            raise InputError(f"Line {each.line} has no amount. Write the id, a comma and the amount.")
-        listed[each.payee] += each.cents or 0
-    totals = {account.participant.pk: _bonuses(account, payee, listed[payee]) for payee, account in accounts.items()}
-    approved = [accounts[each.payee].participant.pk for each in receipts if each.cents is None]
-    study.participants.filter(pk__in=approved).update(status=Participant.Status.APPROVED)
-    record_bonuses(study, totals, f"Paid after the backup, by the word of {user or 'the command line'}.", user)
-
-
-def _bonuses(account: Account, payee: str, listed: int) -> int:
-    """The part of someone's listed amounts that the ledger does not hold as an approval."""
-    # Prolific's approvals are listed without an amount.
-    approval = 0 if account.participant.submission_id else account.paid - account.bonus_paid
-    if listed - approval < account.bonus_paid:
-        amounts = f"{from_cents(listed)}, but the ledger already has {from_cents(account.bonus_paid + approval)}"
-        raise InputError(f"The lines for {payee} come to {amounts}. Give every payment since the study began.")
-    return listed - approval
+def _add_approved_newcomers(study: Study, submissions: list[Submission]) -> None:
+    """Those who began after the last person whom the ledger knows, so that their pay counts toward the budget."""
+    known = set(study.participants.values_list("submission_id", flat=True))
+    for each in takewhile(lambda each: each.id not in known, reversed(submissions)):
+        stranger = each.participant and not with_id(study.participants.all(), each.participant).exists()
+        if stranger and each.status == Participant.Status.APPROVED:
+            add_newcomer(study, each.participant or "", each.id or "")

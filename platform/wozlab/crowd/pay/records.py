@@ -11,6 +11,7 @@ from wozlab.crowd.models import Participant, Study
 from wozlab.crowd.models.pay import Batch, Payment
 from wozlab.crowd.pay.accounts import accounts_of
 from wozlab.crowd.pay.batches import add_batch
+from wozlab.crowd.pay.config import to_cents
 from wozlab.crowd.recruiting.prolific_api import ProlificApi
 from wozlab.crowd.recruiting.syncing import store_submissions
 from wozlab.crowd.studies import lock_study
@@ -27,6 +28,18 @@ def read_records(study: Study, api: ProlificApi, people: QuerySet[Participant]) 
         store_submissions(study, list(submissions.values()))
         shown = {pk: submission.bonus_cents for pk, submission in submissions.items()}
         record_bonuses(study, shown, "Found in Prolific's records.")
+
+
+def add_newcomer(study: Study, recruiter_id: str, submission_id: str = "") -> Participant:
+    """A row for someone who joined after a backup and has been paid. Their work is lost, and they get no more."""
+    return study.participants.create(
+        recruiter_id=recruiter_id,
+        submission_id=submission_id,
+        base_cents=to_cents(study.config.pay.base),
+        decision=Participant.Decision.NOTHING,
+        ending=Participant.Ending.FINISHED,
+        exit=Participant.Exit.STOPPED_EARLY,
+    )
 
 
 def bonuses_sent(study: Study) -> Counter[int]:

@@ -6,7 +6,7 @@ from wozlab.crowd.alerts import alert
 from wozlab.crowd.models import Participant, Study
 from wozlab.crowd.models.pay import Batch
 from wozlab.crowd.pay.exclusive import payment_lock
-from wozlab.crowd.pay.reconciling import unreconciled_since
+from wozlab.crowd.pay.restores import unreconciled_since
 from wozlab.crowd.pay.sending import doubt_the_silent, send
 from wozlab.crowd.recruiting.prolific_api import ProlificError
 from wozlab.crowd.recruiting.syncing import catch_up, end_the_gone, sync_due

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from wozlab.crowd.alerts import alert
 from wozlab.crowd.models import Participant, Study
 from wozlab.crowd.models.participant import CODE_LETTERS
+from wozlab.crowd.pay.accounts import account_of
 from wozlab.crowd.pay.standing import WITH_BASE
 from wozlab.crowd.recruiting.config import PROLIFIC_ID, RecruiterConfig
 from wozlab.crowd.recruiting.prolific_api import ProlificApi, ProlificError
@@ -67,8 +68,12 @@ class Prolific:
             raise Refused("unverified") from None
 
     def departure(self, participant: Participant) -> Departure:
-        code = self.code(participant.exit)
-        return Departure(code, COMPLETE + code, asks_to_return=participant.exit not in WITH_BASE)
+        way_out = participant.exit
+        if not participant.status and way_out in WITH_BASE and account_of(participant).base_covered:
+            # Prolific would approve a finisher's code by itself, on top of what has gone out as a bonus.
+            way_out = Participant.Exit.STOPPED_EARLY
+        code, approved = self.code(way_out), participant.status == Participant.Status.APPROVED
+        return Departure(code, COMPLETE + code, asks_to_return=way_out not in WITH_BASE and not approved)
 
     def code(self, exit_name: str) -> str:
         digest = hmac.digest(self.study.code_key.encode(), exit_name.encode(), "sha256")

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from wozlab.crowd.models import Participant, Study
 from wozlab.crowd.pay.config import from_cents, to_cents
-from wozlab.crowd.pay.standing import REWARDED
+from wozlab.crowd.pay.rewards import store_reward
 from wozlab.crowd.recruiting.prolific_api import TRIES, Cost, ProlificApi, Terms
 from wozlab.crowd.studies import lock_study
 from wozlab.dialogue.errors import InputError
@@ -43,7 +43,7 @@ def check_terms(offer: Offer, api: ProlificApi, tries: int = TRIES) -> None:
     moved = _other_host(offer, terms)
     with transaction.atomic():
         lock_study(study.pk)
-        _store_reward(study, round(terms.reward))
+        store_reward(study, round(terms.reward))
         agreed_at = None if differences or moved else started
         Study.objects.filter(pk=study.pk).update(terms_checked_at=agreed_at, fees_cents=cost.fees_cents)
     study.terms_checked_at = agreed_at
@@ -80,11 +80,3 @@ def _differences(offer: Offer, terms: Terms, cost: Cost) -> Iterator[str]:
 def _other_host(offer: Offer, terms: Terms) -> bool:
     theirs = urlsplit(terms.external_study_url or "")
     return bool(settings.CONFIGURED_URL) and urlsplit(offer.link()).netloc.lower() != theirs.netloc.lower()
-
-
-def _store_reward(study: Study, cents: int) -> None:
-    """Someone who was promised no base reward gets all of their work on top of whatever an approval pays."""
-    unapproved = study.participants.filter(simulated=False, base_cents__gt=0).exclude(status__in=REWARDED)
-    outdated = unapproved.exclude(reward_cents=cents).exclude(reward_cents=None, base_cents=cents)
-    if outdated.update(reward_cents=cents):
-        Study.objects.filter(pk=study.pk).update(committed_cents=None)

@@ -14,8 +14,10 @@ from wozlab.crowd.pay import batches, decisions, reconciling
 from wozlab.crowd.pay.accounts import Account, accounts_of, totals
 from wozlab.crowd.pay.config import from_cents
 from wozlab.crowd.pay.exclusive import payment_lock
+from wozlab.crowd.pay.owners_word import UnknownPayees
 from wozlab.crowd.pay.plans import Plan, fresh_plan, intend, real_accounts, why_unpayable
 from wozlab.crowd.pay.receipts import MOST_CHARACTERS, read_receipts
+from wozlab.crowd.pay.restores import unreconciled_since
 from wozlab.crowd.pay.sending import doubt_the_silent, send
 from wozlab.crowd.recruiting.prolific_api import ProlificError
 from wozlab.crowd.recruiting.table import recruiter_of
@@ -45,7 +47,7 @@ def ledger(
     sums = {key: from_cents(cents) for key, cents in totals(accounts).items()}
     rows, unsettled = [_describe(account) for account in accounts], study.batches.filter(state__in=Batch.UNSETTLED)
     if as_json:
-        held = {"held": _held(study), "needs_reconciling": bool(reconciling.unreconciled_since(study))}
+        held = {"held": _held(study), "needs_reconciling": bool(unreconciled_since(study))}
         facts = {"participants": rows, "unsettled_batches": list(map(_describe_batch, unsettled)), **held}
         print_json({"currency": currency, "total": sums["owed"], **sums, **facts})
         return
@@ -58,7 +60,7 @@ def ledger(
     _show_held(study, out)
     for batch in unsettled:
         _show_batch(batch)
-    if reconciling.unreconciled_since(study):
+    if unreconciled_since(study):
         out.print(f"Restored from a backup, so payments may be missing. Run: wozlab study reconcile {study.name}")
 
 
@@ -127,6 +129,7 @@ def reconcile(
     name: StudyName,
     paid: Annotated[Path | None, typer.Option(help="Every payment since the study began, as id,amount lines.")] = None,
     nothing: Annotated[bool, typer.Option("--nothing-missing", help="The ledger lacks no payment.")] = False,
+    newcomers: Annotated[bool, typer.Option("--newcomers", help="Unknown ids joined after the backup.")] = False,
 ) -> None:
     """After a restore, add the payments that the backup lacks, from Prolific's records or from a file.
 
@@ -141,7 +144,10 @@ def reconcile(
     elif bool(receipts) == nothing:
         raise InputError("Give either --paid with a file of id,amount lines, or --nothing-missing.")
     with _asking_prolific(study, "The ledger is not reconciled."):
-        reconciling.reconcile(study, receipts)
+        try:
+            reconciling.reconcile(study, receipts, add_newcomers=newcomers)
+        except UnknownPayees as error:
+            raise InputError(f"{error} If the rest joined after the backup, add --newcomers.") from None
     owed = from_cents(totals(real_accounts(study))["owed"])
     out.print(f"The ledger is reconciled. Owed {owed} {study.config.pay.currency}.")
 

@@ -22,7 +22,7 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from wozlab.crowd.pay.reconciling import RESTORE
+from wozlab.crowd.pay.restores import RESTORE
 from wozlab.dialogue.errors import InputError
 
 FORMAT = 1
