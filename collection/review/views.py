@@ -42,9 +42,8 @@ def review_queue(request: HttpRequest, name: str) -> HttpResponse:
     )
     opening = Turn.objects.filter(dialogue=OuterRef("pk"), position=0).values("text")
     listed = Review.objects.filter(pk__in=list(page)).annotate(opening=Subquery(opening))
-    judged = dict(
-        study.reviews.filter(dialogue__state__in=verdicts.JUDGEABLE).values_list("verdict").annotate(Count("pk"))
-    )
+    standing = study.reviews.filter(verdict__in=Review.Verdict.values, dialogue__state__in=verdicts.JUDGEABLE)
+    judged = dict(standing.values_list("verdict").annotate(Count("pk")))
     complete = study.dialogues.filter(state=Dialogue.State.COMPLETE).count()
     context = {
         "study": study,

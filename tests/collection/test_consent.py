@@ -110,7 +110,8 @@ def test_a_live_chats_scenario_is_played_again(db):
 
 def test_a_live_evaluation_sends_no_word_outside_and_reports_the_replacement(remote):  # noqa: F811
     study = open_study(kind="live-eval", systems=["oracle"], dialogues=1, domains=["navigation"], consent=CONSENT)
-    asked = []
+    asked, doubted = [], []
+    study.outages.create(system="oracle")
     for choices, fluency in (([], 1), (["share"], 5)):
         before, driver = remote.asked, arrive(study, "driver", *choices)
         pair(study.pk)
@@ -121,8 +122,9 @@ def test_a_live_evaluation_sends_no_word_outside_and_reports_the_replacement(rem
         end_chat(dialogue.pk, "finished", "driver")
         rate(driver, fluency=fluency)
         asked.append(remote.asked - before)
+        doubted.append(study.outages.exists())
     found = find(ratings_of(study))
-    assert asked == [0, 1]
+    assert (asked, doubted) == ([0, 1], [True, False])
     assert [score.score for score in found.scores if score.criterion == "fluency"] == [5]
     assert "leaves out 3 ratings for which consent was withheld" in methods(found)
     assert (study.progress().complete, study.progress().withheld) == (1, 1)
