@@ -4,6 +4,7 @@ from datetime import time
 
 import pytest
 from django.urls import reverse
+from django_celery_beat.models import IntervalSchedule, PeriodicTask
 
 from collection.models import Dataset
 from modeling.schedules.timers import create_schedule
@@ -11,6 +12,7 @@ from tests.evaluation.replies import write_corpus
 from tests.studies import open_study
 from wozlab.jobs.queueing import enqueue
 
+SWEEP = "wozlab.jobs.tasks.sweep"
 USERS = {
     "Study: rated": lambda cars, user: open_study(name="rated", kind="static-eval", dataset="cars", dialogues=1),
     "Study: again": lambda cars, user: open_study(name="again", kind="relay", second_replies={"dataset": "cars@1"}),
@@ -38,3 +40,16 @@ def test_a_schedules_timer_stays(run, tmp_path, admin_client, admin_user):
     path = reverse("admin:django_celery_beat_periodictask_delete", args=[schedule.timer_id])
     assert "Schedule: nightly" in admin_client.post(path, {"post": "yes"}).text
     schedule.refresh_from_db()
+
+
+def test_the_timers_of_wozlabs_upkeep_stay_and_another_can_go(admin_client):
+    interval = IntervalSchedule.objects.create(every=10, period="seconds")
+    sweep, mine = (PeriodicTask.objects.create(name=name, interval=interval) for name in (SWEEP, "mine"))
+
+    def delete(row):
+        path = reverse(f"admin:django_celery_beat_{row._meta.model_name}_delete", args=[row.pk])
+        return admin_client.post(path, {"post": "yes"}).text
+
+    assert f"upkeep: {SWEEP}" in delete(sweep) and f"upkeep: {SWEEP}" in delete(interval)
+    delete(mine)
+    assert list(PeriodicTask.objects.all()) == [sweep]
