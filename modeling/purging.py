@@ -6,7 +6,8 @@ from django.db.models import Q, QuerySet
 from collection.datasets.notes import Note
 from collection.datasets.old_exports import stop
 from collection.datasets.withdrawing import Purge
-from modeling.models import KeptAnswer, Predictions, Run, Schedule, TrialChat
+from collection.models import Disclosure
+from modeling.models import KeptAnswer, Predictions, Run, Schedule, System, TrialChat
 from modeling.models.system import PEOPLE
 from modeling.scores.asking import inputs_of
 from modeling.scores.exam import Exam
@@ -47,6 +48,14 @@ def purge_runs(purge: Purge) -> list[Note]:
         Run.objects.filter(pk=run.pk).update(files={})
         delete_stored_folder(run.folder)
     return [_kept(run) for run in runs.exclude(finished_at=None)]
+
+
+def name_remote_systems(purge: Purge) -> list[Note]:
+    """What a server logs of its requests is out of reach."""
+    asked = System.objects.filter(name__in=Disclosure.objects.filter(key__in=purge.keys).values("system"))
+    rest = "was sent the old text. Ask whoever runs it to delete what it has kept."
+    unnamed = f"An outside system that is not shared with you {rest}"
+    return [Note(f"The system {system} {rest}", unnamed, system, remains=True) for system in asked.order_by("name")]
 
 
 def _kept(run: Run) -> Note:

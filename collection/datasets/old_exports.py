@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from collection.datasets.notes import Note
@@ -21,6 +21,7 @@ from wozlab.jobs.stored_files import discard_unowned_files, discard_uploads
 STOPPED = "A dialogue that it was reading has been redacted or erased. Start it again."
 WITHDRAWN = "Its files were deleted after an erasure or a redaction. Export again."
 NOTICE = f"This folder held an export from wozlab. {WITHDRAWN}"
+TAKEN_UNNAMED = "An export of something that is not shared with you was taken. A superuser can see by whom."
 
 Since = dict[str, datetime]
 """For each study's name, the time from which it held the old text."""
@@ -48,13 +49,13 @@ def discard_job_files(since: Since, withdrawn: Sequence[Version], spared: Sequen
     for folder in list(Folder.objects.filter(job__in=ended, checksums__isnull=True)):
         if not clear_folder(folder, NOTICE):
             yield _left(f"Job {folder.job_id} left the temporary folder {folder.path} on {folder.machine}.")
-    versions = Version.objects.filter(withdrawn_at=None).select_related("dataset").defer("extra", "stats")
-    standing, held = set(map(str, versions)), set(map(str, withdrawn))
+    standing, held = _creation_times(Version.objects.filter(withdrawn_at=None)), set(map(str, withdrawn))
     writers = ended.filter(~Q(file="") | Q(pk__in=Folder.objects.filter(checksums__isnull=False).values("job")))
     for job in list(writers.exclude(kind__in=spared).defer("log").order_by("pk")):
         dataset = job.result.get("dataset") or job.arguments.get("dataset")
         is_other = dataset not in held and "withdrawn" in job.result
-        if (dataset and dataset not in standing and not is_other) or _read_study(job, since):
+        is_gone = dataset and not _existed(dataset, job.ended_at or timezone.now(), standing)
+        if (is_gone and not is_other) or _read_study(job, since):
             yield from _discard(job)
     yield from _imported_files(held)
 
@@ -71,10 +72,36 @@ def name_downloads(since: Since, withdrawn: Sequence[Version], is_erasure: bool)
         is_reachable = job and (job.arguments.get("out") or job.state != Job.State.DONE)
         # Reports and questionnaires hold nothing that can be redacted.
         if not is_early and not is_reachable and (is_erasure or "dialogues" in entry.details):
-            who = entry.actor or "Someone on the command line"
-            text = f"{who} took an export of {entry.subject} on {entry.at:%d %b %Y}. Ask them to delete it."
-            unnamed = "An export of something that is not shared with you was taken. A superuser can see by whom."
-            yield Note(text, unnamed, things[entry.subject], remains=True)
+            yield Note(f"{_taken(entry)} Ask them to delete it.", TAKEN_UNNAMED, things[entry.subject], remains=True)
+
+
+def name_orphaned_downloads(since: Since) -> Iterator[Note]:
+    """Tell of downloads of datasets that have been deleted, since nothing says any more whose words those held."""
+    if not since:
+        return
+    created = _creation_times(Version.objects.all())
+    entries = AuditEntry.objects.filter(action="export", subject__contains="@", at__gte=min(since.values()))
+    # Their folders are deleted or named with those of every version that is gone.
+    exports = Job.objects.filter(kind="export").values_list("pk", "arguments")
+    delivered = {pk for pk, arguments in exports if arguments.get("out")}
+    for entry in entries.filter(details__has_key="dialogues").order_by("pk"):
+        if not _existed(entry.subject, entry.at, created) and entry.details.get("job") not in delivered:
+            doubt = "That dataset has been deleted, and may have held the old text."
+            yield Note(f"{_taken(entry)} {doubt} Ask them to delete their copy.", TAKEN_UNNAMED, remains=True)
+
+
+def _creation_times(versions: QuerySet[Version]) -> dict[str, datetime]:
+    rows = versions.exclude(dataset=None).values_list("dataset__name", "number", "created_at")
+    return {f"{name}@{number}": created_at for name, number, created_at in rows}
+
+
+def _existed(reference: str, at: datetime, created: dict[str, datetime]) -> bool:
+    """Whether the version so named at that time is among `created`. A deleted dataset's name can be taken again."""
+    return reference in created and created[reference] <= at
+
+
+def _taken(entry: AuditEntry) -> str:
+    return f"{entry.actor or 'Someone on the command line'} took an export of {entry.subject} on {entry.at:%d %b %Y}."
 
 
 def _read_study(job: Job, since: Since) -> bool:

@@ -11,7 +11,13 @@ from django.utils.module_loading import import_string
 from collection.conversations import conversations_of
 from collection.datasets.copied_turns import mend_copies, repin_studies
 from collection.datasets.notes import Note
-from collection.datasets.old_exports import Since, discard_job_files, name_downloads, stop_readers
+from collection.datasets.old_exports import (
+    Since,
+    discard_job_files,
+    name_downloads,
+    name_orphaned_downloads,
+    stop_readers,
+)
 from collection.datasets.publishing import delete_entries, discard_draft, publish_successor
 from collection.models import Dialogue, Entry, Version
 from collection.withheld import withheld_keys
@@ -51,7 +57,9 @@ def republish(dialogues: QuerySet[Dialogue], participant: Participant | None = N
     delete_entries(Entry.objects.filter(version__withdrawn_at__isnull=False))
     # A report holds ratings, and no text that a redaction could change.
     notes += discard_job_files(since, withdrawn, spared=[] if participant else ["report"])
-    return [*notes, *name_downloads(since, withdrawn, is_erasure=participant is not None)]
+    notes += name_downloads(since, withdrawn, is_erasure=participant is not None)
+    # Only a dialogue that has been given a split was ever frozen.
+    return [*notes, *name_orphaned_downloads(_since(rows.exclude(split=None), None))]
 
 
 def _keys(rows: QuerySet[Dialogue]) -> set[str]:

@@ -17,7 +17,7 @@ from collection.drafts import SystemDraft
 from collection.live.chat import say
 from collection.live.ending import end_chat
 from collection.live.outages import note_answer, note_no_answer
-from collection.models import Dialogue, PendingReply
+from collection.models import Dialogue, Disclosure, PendingReply
 from collection.turns import Author, lock_dialogue
 from collection.withheld import is_withheld
 from wozlab.crowd.providers import provider
@@ -81,7 +81,7 @@ def _compose(pending_id: int) -> None:
     dialogue = pending.dialogue
     history = [as_turn(turn) for turn in dialogue.turns.all()]
     try:
-        system = provider("stand_in")(dialogue.system) if is_withheld(dialogue) else dialogue.system
+        system = _system_to_ask(dialogue)
         domains = domains_of(dialogue.revision).values()
         reply = refuse_blank(provider("reply")(system, domains, history, dialogue.scenario.kb))
         _draft(pending, reply)
@@ -95,6 +95,15 @@ def _compose(pending_id: int) -> None:
     # Here and not when the turn is stored, by which time the system may have gone down.
     if unanswered.update(reply=kept, due_at=due_at) and system == dialogue.system:
         note_answer(dialogue)
+
+
+def _system_to_ask(dialogue: Dialogue) -> str:
+    """Return the dialogue's system, or its stand-in. Words that are about to leave are put on record."""
+    stand_in = provider("stand_in")(dialogue.system)
+    if stand_in == dialogue.system or is_withheld(dialogue):
+        return stand_in
+    Disclosure.objects.record(dialogue.system, [str(dialogue.uuid)])
+    return dialogue.system
 
 
 def _described(error: Exception) -> str:

@@ -1,5 +1,6 @@
 from collection.models.dataset import Dataset, DialogueSplit, Entry, Version
 from collection.models.dialogue import Dialogue, LateAnswer, Outage, PendingReply, Seat, Turn
+from collection.models.disclosure import Disclosure
 from collection.models.domain import StoredDomain
 from collection.models.rating import Guess, Rating, Sitting
 from collection.models.review import Flag, Review
@@ -10,6 +11,7 @@ __all__ = [
     "Dataset",
     "Dialogue",
     "DialogueSplit",
+    "Disclosure",
     "Entry",
     "Flag",
     "Guess",

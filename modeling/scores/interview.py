@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from collection.models import Version
+from collection.models import Disclosure, Version
 from modeling.models import KeptAnswer, System
 from modeling.scores.questions import Answer, Question
-from modeling.systems import is_served
+from modeling.systems import is_remote, is_served
 from wozlab.dialogue.agent import Agent
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.failures import Cause, NoAnswer
@@ -39,6 +39,8 @@ class Interview:
     ) -> list[Answer]:
         """Every answer, in order. `progress` is told how many there are, and of how many."""
         self._progress = progress or self._progress
+        if is_remote(self.system):
+            Disclosure.objects.record(self.system.name, (question.key for question in self.questions if question.key))
         if is_served(self.system) and at_once > 1:
             self._ask_together(agent, at_once)
         while self._unasked:

@@ -37,6 +37,8 @@ class Question(NamedTuple):
     put: Callable[[Agent], Any]
     dialogue: int
     turn: int = 0
+    key: str = ""
+    """The id of the conversation that it quotes, if any."""
 
     def answer(self, agent: Agent, failure: str = "") -> Answer:
         """The agent's answer. Given a `failure`, the agent is not asked, and the answer is that of one that failed."""
@@ -53,7 +55,7 @@ def turn_question(conversation: Conversation, dialogue: int, turn: int) -> Quest
     def put(agent: Agent) -> str:
         return agent.reply(history_before(conversation, position), conversation.kb).text
 
-    return Question(f'turn {position + 1} of conversation "{conversation.id}"', put, dialogue, turn)
+    return Question(f'turn {position + 1} of conversation "{conversation.id}"', put, dialogue, turn, conversation.id)
 
 
 def turn_questions(conversations: Sequence[Conversation]) -> list[Question]:

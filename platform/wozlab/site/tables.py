@@ -103,6 +103,7 @@ MUST_FINISH = ["redact", "empty-log"]
 PURGES = [
     "modeling.purging.purge_runs",
     "modeling.purging.purge_predictions",
+    "modeling.purging.name_remote_systems",
     "evaluation.static_replies.purging.purge_items",
     "collection.voice.recordings.purge_recordings",
 ]

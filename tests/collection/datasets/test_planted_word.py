@@ -135,7 +135,8 @@ def test_after_an_erasure_only_what_it_names_holds_the_word(people, settings, tm
     finished = Run.objects.exclude(finished_at=None)
     assert result["summary"].startswith("Not all the data of")
     assert [run for run in finished if f"The run {run} was trained" not in result["summary"]] == []
-    assert [note for note in result["remains"] if not ("was trained" in note or "took an export" in note)] == []
+    expected = ("was trained", "took an export", "was sent the old text")
+    assert [note for note in result["remains"] if not any(words in note for words in expected)] == []
     for run in finished:
         path = Path(default_storage.path(run.folder))
         assert files_holding(MARKER, path)

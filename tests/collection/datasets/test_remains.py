@@ -1,24 +1,30 @@
 """An erasure says "Erased" only when nothing is left, and otherwise names what is."""
 
 import sqlite3
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.conf import settings
 from django.db import connection
 from django.urls import reverse
 
 from collection.datasets import database_file
 from collection.datasets.versions import find_version
-from collection.models import Dialogue, Review, Turn
+from collection.models import Dataset, Dialogue, Disclosure, Review, Turn
 from collection.review.redaction import redact
 from collection.review.verdicts import accept
-from modeling.models import Run
+from modeling.models import Run, System
 from modeling.scores.exam import Exam
 from modeling.scores.stored import file_system
 from modeling.systems import create_system
 from tests.collection.datasets.relayed import converse, files_holding, join, tables_holding
 from tests.collection.datasets.test_erasing import MARKER, ann, done, erase, second_replies, study  # noqa: F401
+from tests.modeling.runs.conftest import remote  # noqa: F401
+from tests.relays import open_relay
+from tests.studies import study_file
 from wozlab.crowd.pay.accounts import account_of
+from wozlab.crowd.studies import create_study
 from wozlab.dialogue.errors import InputError
 from wozlab.jobs.folders import clear_scratch, scratch
 from wozlab.jobs.models import Folder, Job
@@ -153,3 +159,35 @@ def test_a_late_answer_from_a_page_that_showed_the_old_text_is_paid_and_not_kept
     erase(driver)
     assistant.act("turn", number, text=f"Hello {MARKER}")
     assert (tables_holding(MARKER), account_of(assistant.participant).earned) == (set(), 10)
+
+
+@pytest.mark.parametrize("recorded", ["when it was sent", "by the upgrade"])
+@pytest.mark.parametrize("use", ["score", "static study"])
+def test_a_remote_system_is_named_to_each_person_whose_words_it_got(ann, study, done, remote, use, recorded):
+    if use == "score":
+        done("score", system="oracle", dataset="cars", split="train")
+    else:
+        rated = study_file(kind="static-eval", dataset="cars", split="train", dialogues=2, systems=["human", "oracle"])
+        create_study(rated, settings.HOME)
+    if recorded == "by the upgrade":
+        Disclosure.objects.all().delete()
+        System.objects.filter(name="oracle").update(kind="endpoint")
+        import_module("collection.migrations.0007_earlier_disclosures").record(apps, None)
+    later = converse(study, "I came later")
+    done("freeze", studies=["pilot"], name="cars")
+    sent = "The system oracle was sent the old text. Ask whoever runs it to delete what it has kept."
+    assert [erase(person)["remains"] for person in (ann, later)] == [[sent], []]
+
+
+@pytest.mark.parametrize("name_is_reused", [False, True])
+def test_a_download_of_a_dataset_that_was_deleted_since_is_named(ann, study, done, tmp_path, name_is_reused):
+    done("export", dataset="cars", format="jsonl")
+    done("export", dataset="cars", format="jsonl", out=str(tmp_path))
+    Dataset.objects.all().delete()
+    later = converse(study, "I came later")
+    if name_is_reused:
+        converse(open_relay(name="other"), "Any tea?")
+        done("freeze", studies=["other"], name="cars")
+    (remains,) = erase(ann)["remains"]
+    assert "took an export of cars@1" in remains and "That dataset has been deleted" in remains
+    assert erase(later)["remains"] == [] and not files_holding(MARKER, tmp_path)
