@@ -3,6 +3,8 @@
 It goes by dialogues' ids and is worked out when they are read, so it holds for every copy, whenever that was made.
 """
 
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 
 from collection.models.dialogue import Dialogue, Turn
@@ -14,7 +16,12 @@ REASON = "consent withheld"
 
 def withheld_keys() -> set[str]:
     """Return the ids of the dialogues that someone who withheld consent wrote in, and of second replies to those."""
-    if not (people := withholders()):
+    return keys_written_by(withholders())
+
+
+def keys_written_by(people: Collection[int]) -> set[str]:
+    """Return the ids of the dialogues that these participants wrote in, and of second replies to those."""
+    if not people:
         return set()
     written = Turn.objects.filter(assignment__participant__in=people).order_by()
     found = set(map(str, written.values_list("dialogue__uuid", flat=True)))

@@ -56,7 +56,15 @@ def conversation(request: HttpRequest, reference: str, position: str) -> HttpRes
     if version.withdrawn_at:
         return redirect(version)
     entry = get_object_or_404(version.entries, position=position)
-    context = {"version": version, "position": entry.position, "conversation": entry.conversation}
+    # Those that are left out for withheld consent leave gaps.
+    positions = version.entries.values_list("position", flat=True)
+    context = {
+        "version": version,
+        "position": entry.position,
+        "conversation": entry.conversation,
+        "previous": positions.filter(position__lt=entry.position).order_by("-position").first(),
+        "next": positions.filter(position__gt=entry.position).order_by("position").first(),
+    }
     return render(request, "console/datasets/conversation.html", context)
 
 

@@ -11,7 +11,7 @@ from collection.models import Dialogue, Seat
 from collection.relay.opening import may_open, open_dialogue
 from collection.relay.second_replies import spoiled_for
 from collection.turns import lock_dialogue
-from collection.withheld import usable, withheld_among
+from collection.withheld import usable, withheld_among, withheld_keys
 from wozlab.crowd.assignments import close_assignment, open_assignment
 from wozlab.crowd.compiled import compiled
 from wozlab.crowd.models import Assignment, Participant
@@ -86,6 +86,16 @@ def release(seat: Seat, outcome: str) -> bool:
     if released := close_assignment(seat.assignment, outcome):
         Dialogue.objects.filter(pk=seat.dialogue_id, state=Dialogue.State.OPEN).update(changed_at=timezone.now())
     return released
+
+
+def keep_if_usable(seat: Seat) -> bool:
+    """Say whether a second reply's turns may be shown. If consent has been withheld for them, end the lease."""
+    if seat.dialogue.source not in withheld_keys():
+        return True
+    with transaction.atomic():
+        lock_dialogue(seat.dialogue_id)
+        release(seat, Outcome.BROKEN)
+    return False
 
 
 def end_overdue_leases() -> None:

@@ -38,6 +38,8 @@ def waiting_page(request: HttpRequest, wait: Assignment) -> HttpResponse:
 
 def turn_page(request: HttpRequest, seat: Seat, error: str = "") -> HttpResponse:
     lease, dialogue, address = seat.assignment, seat.dialogue, _address(seat.assignment)
+    if dialogue.source and not leases.keep_if_usable(seat):
+        return redirect(lease.participant)
     visible = ["role", "text", *(["slots", "requested"] if seat.role == ASSISTANT else [])]
     earlier = turns_between(dialogue.pk, 0, seat.position) if seat.position else []
     turns = [{name: getattr(turn, name) for name in visible} for turn in earlier]

@@ -12,7 +12,7 @@ from collection.live import replies
 from collection.live.chat import say
 from collection.live.ending import end_chat
 from collection.live.pairing import pair
-from collection.models import Entry, PendingReply
+from collection.models import Disclosure, Entry, PendingReply
 from collection.relay.second_replies import replies_of
 from collection.replacements import free_withheld_places
 from collection.turns import Author
@@ -37,6 +37,8 @@ from wozlab.crowd.pay.accounts import account_of
 from wozlab.crowd.studies import revise_study
 from wozlab.crowd.withholding import withholders
 from wozlab.dialogue.errors import InputError
+from wozlab.jobs.running import run_here
+from wozlab.jobs.stored_files import discard_unowned_files
 
 MARKER = "Vexmarrow"
 CONSENT = {"choices": {"share": "Use what I write"}}
@@ -125,6 +127,7 @@ def test_a_live_evaluation_sends_no_word_outside_and_reports_the_replacement(rem
         doubted.append(study.outages.exists())
     found = find(ratings_of(study))
     assert (asked, doubted) == ([0, 1], [True, False])
+    assert list(Disclosure.objects.values_list("key", "system")) == [(str(dialogue.uuid), "oracle")]
     assert [score.score for score in found.scores if score.criterion == "fluency"] == [5]
     assert "leaves out 3 ratings for which consent was withheld" in methods(found)
     assert (study.progress().complete, study.progress().withheld) == (1, 1)
@@ -232,3 +235,67 @@ def test_an_old_export_that_is_imported_again_loses_their_dialogues(frozen, wozl
     withhold(frozen)
     assert wozlab("dataset import --format jsonl --name back --json", tmp_path / "out")["withheld"] == 1
     assert MARKER not in json.dumps(list(find_version("back").stored_entries.values_list("document")))
+
+
+@pytest.fixture
+def revised(wozlab):  # noqa: F811
+    """Call it to make a choice count that was ignored. One of the three dialogues of "cars" is then withheld."""
+    study = open_relay(**RELAY | {"consent": CONSENT | {"not_about_data": ["share"]}})
+    for text, choice in (("First question", "share"), (MARKER, []), ("Last question", "share")):
+        driver = join(study, "driver", choice=choice).write(text)
+        driver.act("stop")
+        join(study, "assistant", choice="share").write().act("stop")
+    wozlab("study freeze pilot --as cars")
+    return lambda: revise_study(study_file(**RELAY))
+
+
+def test_a_revision_that_withholds_more_is_counted_at_once(revised):
+    progress = revised().progress()
+    assert (progress.complete, progress.withheld) == (2, 1)
+
+
+def test_a_revision_takes_back_the_downloads_that_hold_their_words(revised, wozlab, admin_client, settings, tmp_path):  # noqa: F811
+    settings.MEDIA_ROOT = tmp_path / "files"
+    converse(open_relay(name="other"), "Any tea?")
+    sources = [{"studies": ["pilot"]}, {"dataset": "cars"}, {"dataset": "cars@1"}, {"studies": ["other"]}]
+    jobs = [run_here("export", "", {"format": "jsonl"} | source) for source in sources]
+    revised()
+    statuses = [admin_client.get(f"{job.get_absolute_url()}download/").status_code for job in jobs]
+    assert statuses == [404, 404, 404, 200]
+    assert "consent is now withheld" in admin_client.get(jobs[0].get_absolute_url()).text
+    discard_unowned_files()
+    assert not files_holding(MARKER, settings.MEDIA_ROOT)
+
+
+def test_a_revision_stops_a_job_that_has_read_their_words(revised, tmp_path):
+    def watch(step, done, total):
+        if step == "Packing":
+            revised()
+
+    job = run_here("export", "", {"format": "jsonl", "dataset": "cars", "out": str(tmp_path)}, watch)
+    assert job.state == "failed" and "Consent is now withheld" in job.error
+    assert not files_holding(MARKER, tmp_path)
+
+
+def test_a_second_replier_who_holds_their_dialogue_is_not_shown_it_again(revised):
+    again = open_study(kind="relay", second_replies={"dataset": "cars", "split": "train"})
+    holder = next(each for each in [join(again, "assistant") for _ in range(3)] if MARKER in each.page())
+    number = holder.assignment.number
+    revised()
+    assert MARKER not in holder.page() + holder.page()
+    assert MARKER not in holder.act("turn", number, text="").text
+    assert current_assignment(holder.participant) is None
+
+
+def test_a_datasets_previous_and_next_pass_over_their_dialogue(revised, admin_client):
+    revised()
+    first, last = (reverse("dataset-conversation", args=["cars@1", position]) for position in (1, 3))
+    assert f'rel="next" href="{last}"' in admin_client.get(first).text
+    assert f'rel="prev" href="{first}"' in admin_client.get(last).text
+
+
+def test_predict_leaves_them_out_of_an_old_export(revised, wozlab, remote, tmp_path):  # noqa: F811
+    wozlab("dataset export cars --format kvret --out", tmp_path)
+    revised()
+    wozlab("predict oracle", tmp_path / "kvret_train_public.json")
+    assert remote.asked == 2

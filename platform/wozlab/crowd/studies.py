@@ -15,6 +15,8 @@ from wozlab.crowd.models import Revision, Study
 from wozlab.crowd.pay.budget import within_budget
 from wozlab.crowd.pay.config import to_cents
 from wozlab.crowd.pay.rewards import store_reward
+from wozlab.crowd.providers import provider
+from wozlab.crowd.withholding import withholders
 from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.yaml_files import YamlFile
 
@@ -60,10 +62,13 @@ def revise_study(file: YamlFile, folder: Path | None = None) -> Study:
                 raise file.error((key,), f"{key} cannot change once a study has begun. Create a new study instead.")
         _check_payable(study, config, file)
         if (config, pinned) != (old.config, old.pinned):
+            withholding = withholders(study=study)
             with within_budget(study):
                 study.revision = _add_revision(study, old.number + 1, file, config, pinned)
                 if config.recruiter.name == "prolific" and config.pay.base != old.config.pay.base:
                     store_reward(study, to_cents(config.pay.base))
+            if (now_withholding := withholders(study=study)) != withholding:
+                provider("follow_consent")(study, now_withholding - withholding)
     return study
 
 

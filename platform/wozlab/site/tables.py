@@ -15,6 +15,7 @@ SERVICES = {
     "queue": "modeling.systems.queue",
     "stand_in": "modeling.systems.stand_in",
     "postpone": "collection.live.ending.postpone_chats",
+    "follow_consent": "collection.datasets.withheld_since.follow_consent",
     "suggest": "modeling.tagging.suggesting.suggest",
     "check_suggester": "modeling.tagging.suggesting.check_suggester",
     "ratings_csv": "evaluation.report.exported.exported_ratings",

@@ -9,6 +9,7 @@ from rich.progress import Progress
 from typer import Argument, Option
 
 from collection.datasets.versions import find_version
+from collection.withheld import left_out_note, withheld_keys
 from modeling.models import Score, System
 from modeling.scores import protocols
 from modeling.scores.exam import Exam
@@ -51,7 +52,10 @@ def predict(
 
     Example: wozlab predict kv-1 kvret_test_public.json > replies.jsonl
     """
-    found, conversations = find_live(system), kvret.read_dialogues(file)
+    found, asked, withheld = find_live(system), kvret.read_dialogues(file), withheld_keys()
+    conversations = [each for each in asked if each.id not in withheld]
+    if note := left_out_note(len(asked) - len(conversations)):
+        err.print(note.strip())
     loaded, causes = list(map(load_domain, domains or BUILT_IN)), Counter[str]()
     with Progress(console=err, transient=True, disable=not err.is_terminal, redirect_stdout=False) as bar:
         task = bar.add_task("Replying", total=None)
