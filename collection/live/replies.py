@@ -17,7 +17,8 @@ from collection.drafts import SystemDraft
 from collection.live.chat import say
 from collection.live.ending import end_chat
 from collection.live.outages import note_answer, note_no_answer
-from collection.models import Dialogue, Disclosure, PendingReply
+from collection.models import Dialogue, PendingReply
+from collection.models.disclosure import record_disclosures
 from collection.turns import Author, lock_dialogue
 from collection.withheld import is_withheld
 from wozlab.crowd.providers import provider
@@ -102,7 +103,7 @@ def _system_to_ask(dialogue: Dialogue) -> str:
     stand_in = provider("stand_in")(dialogue.system)
     if stand_in == dialogue.system or is_withheld(dialogue):
         return stand_in
-    Disclosure.objects.record(dialogue.system, [str(dialogue.uuid)])
+    record_disclosures(dialogue.system, [str(dialogue.uuid)])
     return dialogue.system
 
 

@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from collection.models import Disclosure, Version
+from collection.models import Version
+from collection.models.disclosure import record_disclosures
 from modeling.models import KeptAnswer, System
 from modeling.scores.questions import Answer, Question
 from modeling.systems import is_remote, is_served
@@ -40,7 +41,7 @@ class Interview:
         """Every answer, in order. `progress` is told how many there are, and of how many."""
         self._progress = progress or self._progress
         if is_remote(self.system):
-            Disclosure.objects.record(self.system.name, (question.key for question in self.questions if question.key))
+            record_disclosures(self.system.name, (question.key for question in self.questions if question.key))
         if is_served(self.system) and at_once > 1:
             self._ask_together(agent, at_once)
         while self._unasked:
