@@ -24,7 +24,7 @@ from collection.withheld import is_withheld
 from wozlab.crowd.providers import provider
 from wozlab.dialogue.agent import Reply
 from wozlab.dialogue.conversation import ASSISTANT
-from wozlab.dialogue.failures import ANSWERED, Cause, FailedReply, NoAnswer, refuse_blank, reported
+from wozlab.dialogue.failures import ANSWERED, Cause, FailedReply, NoAnswer, refuse_blank, reported, storable
 
 log = logging.getLogger(__name__)
 
@@ -112,7 +112,7 @@ def _described(error: Exception) -> str:
     cause = (error.cause or "no answer") if isinstance(error, FailedReply | NoAnswer) else type(error).__name__
     model = reported(error.details).get("model") if isinstance(error, FailedReply) else None
     note = f"{cause}: {error}" + (f" The model was {model}." if model else "")
-    return note.replace("\0", "")[:500]
+    return storable(note)[:500]
 
 
 def _draft(pending: PendingReply, reply: Reply) -> SystemDraft:

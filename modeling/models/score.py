@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from collection.models import Version
 from modeling.models.system import System
-from wozlab.dialogue.failures import Cause
+from wozlab.dialogue.failures import Cause, is_blank
 
 
 class Failure(NamedTuple):
@@ -29,7 +29,7 @@ def failures_in(replies: Any, known: Iterable[Failure] = ()) -> list[Failure]:
     played = isinstance(replies, dict)
     failures = []
     for dialogue, texts in enumerate([each["turns"][1::2] for each in replies["outcomes"]] if played else replies):
-        empty = [turn for turn, text in enumerate(texts) if isinstance(text, str) and not text.strip()]
+        empty = [turn for turn, text in enumerate(texts) if isinstance(text, str) and is_blank(text)]
         for turn in empty[:1] if played else empty:
             failures.append(Failure(dialogue, turn, causes.get((dialogue, turn), Cause.BLANK.value)))
     return failures

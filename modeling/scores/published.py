@@ -8,6 +8,7 @@ from modeling.metrics.score import Score
 from modeling.metrics.scoring import PROTOCOLS, score_replies
 from modeling.scores.fitting import check_order, check_prepared
 from wozlab.dialogue.errors import InputError, no_such
+from wozlab.dialogue.failures import is_blank
 from wozlab.dialogue.formats import kvret
 
 
@@ -28,7 +29,7 @@ def score_files(predictions: Path, references: Path, protocol: str = "glmp", as_
         check_order(predictions.name, given, responses, f"Follow the order of {references.name}, or add --as-is.")
     conversations = [dialogue.as_conversation(number) for number, dialogue in enumerate(published.dialogues)]
     score = score_replies(conversations, replies, protocol, entities, published, prepared=True)
-    return score, sum(not reply.strip() for reply in given)
+    return score, sum(map(is_blank, given))
 
 
 def divide(path: Path, lines: list[str], wanted: list[int], place: str) -> list[list[str]]:

@@ -1,5 +1,6 @@
 """Reading a file of replies to a split: the lines of `wozlab predict`, or plain text with a reply a line."""
 
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,11 @@ class Line(BaseModel, coerce_numbers_to_str=True):
     failures: list[Cause | None] = []
     """If any reply failed, a cause or nothing for each."""
 
+    @property
+    def scored_replies(self) -> list[str]:
+        """A failed reply is empty, even if the line has kept the start of it."""
+        return ["" if cause else reply for reply, cause in zip_longest(self.replies, self.failures)]
+
 
 class GivenReplies(NamedTuple):
     replies: list[list[str]]
@@ -40,6 +46,9 @@ def read_replies(path: Path, exam: Exam, protocol: str = "paper", as_is: bool = 
             if len(line.replies) != count:
                 sizes = f"has {len(line.replies)} replies for {count} assistant turns"
                 raise InputError(f"{path.name}, line {number}: {sizes}.")
+            if line.failures and len(line.failures) != count:
+                sizes = f"has {len(line.failures)} failures for {count} replies"
+                raise InputError(f"{path.name}, line {number}: {sizes}. Give a cause or null for each reply.")
         read = [line for _, line in lines]
     else:
         read = [Line(replies=each) for each in divide(path, texts, wanted, f"{exam.version} {exam.split}")]
@@ -47,7 +56,7 @@ def read_replies(path: Path, exam: Exam, protocol: str = "paper", as_is: bool = 
         _check_fit(path, read, exam, protocol)
     causes = ((dialogue, *each) for dialogue, line in enumerate(read) for each in enumerate(line.failures))
     failures = [Failure(dialogue, turn, cause.value) for dialogue, turn, cause in causes if cause]
-    return GivenReplies([line.replies for line in read], failures)
+    return GivenReplies([line.scored_replies for line in read], failures)
 
 
 def _read_line(path: Path, number: int, text: str) -> Line:

@@ -4,12 +4,13 @@ from typing import Any
 
 from modeling.agents.outside.prompt import reply_from
 from wozlab.dialogue.agent import Reply
-from wozlab.dialogue.failures import Cause, FailedReply, NoAnswer, reported
+from wozlab.dialogue.failures import Cause, FailedReply, NoAnswer, reported, storable
 
 FILTERED = "Its reply was filtered by the server. Check the service's content filter."
 FILTER_CODES = ("content_filter", "content_policy_violation")
 CUT_OFF_REASONS = ("length", "max_tokens", "model_length")
 BROKEN_REASONS = ("error", "abort", "insufficient_system_resource")
+MESSAGE_KEYS = ("message", "detail", "msg")
 REJECTING_STATUSES = (200, 400, 413, 422, 500)
 """Those with which a server may turn down one request while it answers others."""
 REMEDIES = {
@@ -22,13 +23,14 @@ REMEDIES = {
 
 def read_completion(answer: Any, key: str) -> Reply:
     """The reply in the JSON of a successful response."""
-    if isinstance(answer, dict) and answer.get("error") and not answer.get("choices"):
-        raise explain_error(200, answer["error"], key)
+    if error := _error_in(answer):
+        raise explain_error(200, error, key)
     try:
         choice, details = answer["choices"][0], reported(answer)
         reason, message = choice.get("finish_reason"), choice.get("message") or {}
         if reason in BROKEN_REASONS:
-            raise explain_error(200, choice.get("error") or f'it ended the reply with "{reason}"', key)
+            error = choice.get("error") or answer.get("error") or f'it ended the reply with "{reason}"'
+            raise explain_error(200, error, key)
         if reason in FILTER_CODES:
             raise FailedReply(Cause.FILTERED, FILTERED, details)
         parts = _parts(choice["message"].get("content"))
@@ -38,6 +40,14 @@ def read_completion(answer: Any, key: str) -> Reply:
     except (LookupError, TypeError, AttributeError):
         raise NoAnswer("its answer is not a chat completion. Check that this is the API's base address.") from None
     return reply_from(text, details, cut_off=reason in CUT_OFF_REASONS)
+
+
+def _error_in(answer: Any) -> Any:
+    """The error in a body without choices. Most servers put it under `error`, and some make it the whole body."""
+    if not isinstance(answer, dict) or answer.get("choices"):
+        return None
+    has_message = any(isinstance(answer.get(name), str) for name in MESSAGE_KEYS)
+    return answer.get("error") or (answer if has_message else None)
 
 
 def _parts(content: Any) -> list[dict[str, Any]]:
@@ -54,8 +64,8 @@ def explain_error(status: int, error: Any, key: str) -> FailedReply | NoAnswer:
             return FailedReply(Cause.FILTERED, FILTERED)
         if status == 200 and error.get("code") in (401, 403):
             return NoAnswer("refused access. Check the key.")
-        error = error.get("message") or error.get("detail") or error
-    said = str(error or "no reason given").replace("\0", "")
+        error = next(filter(None, map(error.get, MESSAGE_KEYS)), error)
+    said = storable(str(error or "no reason given"))
     said = " ".join((said.replace(key, "[key]") if key else said).split())[:200].rstrip(".")
     remedy = REMEDIES.get(status, "Try again later." if status >= 500 else "Check the address.")
     opening = "an error under HTTP 200" if status == 200 else f"HTTP {status}"

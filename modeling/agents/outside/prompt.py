@@ -19,8 +19,17 @@ Your table:
 
 Reply in one or two short sentences of plain text, as a person would type them. \
 State only what is in the table or in the chat."""
-THOUGHTS_START = re.compile(r"<think(?:ing)?>|\[THINK\]")
-THOUGHTS_END = re.compile(r"</think(?:ing)?>|\[/THINK\]")
+THOUGHT_MARKS = {
+    **{f"<{tag}>": f"</{tag}>" for tag in ("think", "thinking", "thought", "reasoning", "seed:think")},
+    "[THINK]": "[/THINK]",
+    "◁think▷": "◁/think▷",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|channel|>analysis": "<|channel|>final<|message|>",
+}
+"""What opens a model's reasoning, and what closes it."""
+THOUGHTS_START = re.compile("|".join(map(re.escape, THOUGHT_MARKS)), re.IGNORECASE)
+# The last is what is left of gpt-oss's channels when a server drops special tokens.
+THOUGHTS_END = re.compile("|".join(map(re.escape, [*THOUGHT_MARKS.values(), "assistantfinal"])), re.IGNORECASE)
 
 
 def messages_for(

@@ -1,5 +1,6 @@
 """The ways in which an agent fails to reply."""
 
+import unicodedata
 from enum import StrEnum
 from typing import Any
 
@@ -37,10 +38,20 @@ class NoAnswer(InputError):
         self.cause = cause
 
 
+def is_blank(text: str) -> bool:
+    """Whether it has only white space and invisible characters, such as a zero-width space."""
+    return all(character.isspace() or unicodedata.category(character) in ("Cc", "Cf") for character in text)
+
+
+def storable(text: str) -> str:
+    """Return the text without NUL, which PostgreSQL refuses, and halves of an emoji, which UTF-8 cannot encode."""
+    return text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
 def refuse_blank(reply: Reply) -> Reply:
-    """Return the reply without NUL characters, which PostgreSQL cannot store, unless that leaves nothing to read."""
-    text = reply.text.replace("\0", "")
-    if not text.strip():
+    """Return the reply as it can be stored, unless that leaves nothing to read."""
+    text = storable(reply.text)
+    if is_blank(text):
         raise FailedReply(Cause.BLANK, "Its reply was blank. Check its prompt and its limit on tokens.", reply.details)
     return reply.model_copy(update={"text": text})
 
@@ -49,4 +60,4 @@ def reported(details: dict[str, Any]) -> dict[str, Any]:
     """The part of a reply's details that is stored with it: the model's name and the tokens that it used."""
     model, usage = details.get("model"), details.get("usage")
     counts = {key: n for key, n in usage.items() if isinstance(n, int)} if isinstance(usage, dict) else {}
-    return ({"model": str(model).replace("\0", "")} if model else {}) | ({"usage": counts} if counts else {})
+    return ({"model": storable(str(model))} if model else {}) | ({"usage": counts} if counts else {})

@@ -100,6 +100,11 @@ def test_it_can_be_asked_from_inside_an_event_loop(ask):
         completion("Row one.\n</think>\n\nAt 7pm."),
         completion("<think>A</think><think>B</think>At 7pm."),
         completion("[THINK]Row one.[/THINK]At 7pm."),
+        completion("<thought>Row one.</thought>At 7pm."),
+        completion("<Reasoning>Row one.</Reasoning>At 7pm."),
+        completion("◁think▷Row one.◁/think▷At 7pm."),
+        completion("<|channel|>analysis<|message|>Hm<|end|><|start|>assistant<|channel|>final<|message|>At 7pm."),
+        completion("analysisRow one.assistantfinalAt 7pm."),
         completion("At 7pm.", reasoning_content="Row one.", refusal=None),
         completion("At 7pm.", finish_reason=None),
         completion([{"type": "text", "text": "At "}, {"type": "text", "text": "7pm."}]),
@@ -116,7 +121,9 @@ def test_a_reply_is_what_the_model_says_without_its_thoughts(ask, answer):
         (completion("It is at", "length"), "cut off"),
         (completion(None, "length", reasoning_content="Let me see"), "cut off"),
         (completion("<think>Let me see"), "cut off"),
+        (completion("<|channel|>analysis<|message|>Let me see"), "cut off"),
         (completion(" \n"), "blank"),
+        (completion("\u200b\ufeff"), "blank"),
         (completion("Let me see.</think>"), "blank"),
         (completion(None, "tool_calls", tool_calls=[{"id": "1"}]), "blank"),
         (completion(None, refusal="I cannot help with that."), "refused"),
@@ -130,6 +137,10 @@ def test_a_reply_that_is_not_whole_is_a_failure_with_its_cause(ask, endpoint, an
     with pytest.raises(FailedReply, match=cause) as raised:
         ask(answer)
     assert (raised.value.cause, len(endpoint.requests)) == (cause, 1)
+
+
+def test_half_an_emoji_is_dropped_so_that_the_reply_can_be_stored(ask):
+    assert ask(completion("At\ud83d 7pm 👩‍🍳")).text == "At 7pm 👩‍🍳"
 
 
 @pytest.mark.parametrize("failure", [*map(refusal, (408, 409, 429, 503)), DROP])
@@ -153,6 +164,8 @@ def test_the_pause_that_the_server_asks_for_is_kept(ask, pauses, headers):
         (refusal(429, headers={"Retry-After": "60"}), 1, "would outlast the timeout.*rate limit"),
         (refusal(200, "No credit is left"), 1, "error under HTTP 200: No credit is left"),
         ((200, {"error": "Unknown model"}, {}), 1, "error under HTTP 200: Unknown model"),
+        ((200, {"object": "error", "message": "Too long"}, {}), 1, "error under HTTP 200: Too long"),
+        ((200, {"code": 7, "msg": "No quota \ud83d"}, {}), 1, r"error under HTTP 200: No quota\."),
         (completion("It is", "error"), 1, 'ended the reply with "error"'),
         (DROP, 3, "cannot be reached"),
         (refusal(500, headers={"x-should-retry": "false"}), 1, "HTTP 500"),

@@ -41,6 +41,7 @@ def test_lines_with_ids_are_matched_by_id(score, as_id):
         ([*LINES, LINES[0]], 'line 4: the id "2" is also that of line 1'),
         ([*LINES[:2], {"id": "1", "replies": ["Tea"]}], 'line 3: shop@1 test has no dialogue "1"'),
         ([*LINES[:2], {"replies": ["Oil"]}], "line 3: has no id"),
+        ([*LINES[:2], LINES[2] | {"failures": [None, "blank"]}], "line 3: has 2 failures for 1 replies"),
         ([{"replies": [text]} for text in reversed(SAID.values())], "in another order"),
         (list(reversed(SAID.values())), "in another order"),
         (["no milk is left today", "the rice is on the top_shelf", "we sell oil"], "words joined by _"),
@@ -64,6 +65,11 @@ def test_only_lf_and_crlf_end_a_line(score, mark):
 def test_blank_replies_in_a_file_are_counted_with_the_cause_that_it_gives(score):
     lines = [LINES[0], {"id": "3", "replies": [" "]}, {"id": "4", "replies": [""], "failures": ["cut off"]}]
     assert score(lines)["failures"] == {"blank": 1, "cut off": 1}
+
+
+def test_a_reply_that_is_marked_as_failed_or_is_invisible_is_scored_as_empty(score):
+    found = score([LINES[0], {"id": "3", "replies": ["\u200b"]}, LINES[2] | {"failures": ["cut off"]}])
+    assert (found["failures"], found["bleu"]) == ({"blank": 1, "cut off": 1}, pytest.approx(100 / 3))
 
 
 @pytest.mark.parametrize(
