@@ -1,8 +1,9 @@
 """The entities in the texts of one conversation, as `paper` and `ungrounded` read them."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
-from modeling.metrics.entities import Entities, entries_of
+from modeling.metrics.entities import Entities, Entry, entries_of
 from modeling.metrics.spellings import Finder
 from wozlab.dialogue.clauses import clauses_of
 from wozlab.dialogue.conversation import DRIVER, Conversation
@@ -19,13 +20,22 @@ class YesNo(NamedTuple):
         return f"{self.column}={'yes' if self.holds else 'no'}"
 
 
+def _shared_headers(entries: list[Entry]) -> set[str]:
+    """The columns over which a composite is spread. They are values too, as a forecast's days are."""
+    columns: defaultdict[str, set[str]] = defaultdict(set)
+    for entry in entries:
+        if entry.part:
+            columns[entry.part].add(entry.column)
+    return {header for headers in columns.values() if len(headers) > 1 for header in headers}
+
+
 class Mentions:
     """A mention's meaning is its value's identity, which for a yes/no column is like `parking=no`."""
 
     def __init__(self, conversation: Conversation, entities: Entities) -> None:
         kb, self._turns = conversation.kb, conversation.turns
         self.entries = list(entries_of(kb, entities.cells))
-        self.finder = Finder(entities, (entry.value for entry in self.entries))
+        self.finder = Finder(entities, [*(entry.value for entry in self.entries), *_shared_headers(self.entries)])
         columns = entities.cells.yes_no_columns if entities.cells else {}
         self._yes_no = {name: stems for name, stems in columns.items() if name in kb.columns}
         self.answers = {YesNo(name, holds).identity for name in self._yes_no for holds in (True, False)}

@@ -45,7 +45,9 @@ def _lexicon(values: Iterable[str]) -> Lexicon[str]:
 class _Amounts:
     """Amounts under their size, in which 3.5 m and 350 cm agree."""
 
-    def __init__(self, values: Iterable[str]) -> None:
+    def __init__(self, values: Iterable[str], spelled: Iterable[str]) -> None:
+        self.spelled_units = {amount.unit for amount in map(amount_of, spelled) if amount}
+        """Those of the values that are found by their spelling instead."""
         self._by_size: dict[Decimal, list[Amount]] = defaultdict(list)
         self.kinds = set[str]()
         for amount in filter(None, map(amount_of, sorted(values))):
@@ -73,8 +75,10 @@ def _amount_identity(amount: Amount) -> str:
 def _divided(entities: Entities, values: Iterable[str]) -> tuple[Lexicon[str], _Amounts]:
     """The values that are found by their spelling, and those that are found by their value."""
     values = set(values)
-    amounts = set(filter(is_found_by_value, values)) if entities.cells else set()
-    return _lexicon(sorted(values - amounts)), _Amounts(amounts)
+    if not entities.cells:
+        return _lexicon(sorted(values)), _Amounts([], [])
+    amounts = set(filter(is_found_by_value, values))
+    return _lexicon(sorted(values - amounts)), _Amounts(amounts, values - amounts)
 
 
 @lru_cache(maxsize=8)
@@ -120,5 +124,6 @@ class Finder:
         for said in amounts_in(text):
             cell = next(filter(None, (amounts.stated_by(said) for amounts in self._amounts)), None)
             is_alike = said.unit and any(said.unit.kind in amounts.kinds for amounts in self._amounts)
-            if cell or (is_alike and said.unit not in SPELLED_UNITS):
+            is_spelled = any(said.unit in amounts.spelled_units & SPELLED_UNITS for amounts in self._amounts)
+            if cell or (is_alike and not is_spelled):
                 yield Mention((_amount_identity(cell or said),), said.start, said.end)

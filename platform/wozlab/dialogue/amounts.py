@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from wozlab.dialogue.entities import TOKEN, normal_form
-from wozlab.dialogue.units import CLOCK, MONEY, ORDINAL, UNITS, Unit, comparable, unit_named
+from wozlab.dialogue.units import CLOCK, MONEY, ORDINAL, SHARED, UNITS, Unit, comparable, unit_named
 
 
 def _numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
@@ -24,6 +24,7 @@ ORDINALS = _numbered(
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 ) | {"thirtieth": 30}
 HALF_A_DAY = 12 * 60
+SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
 
 _END = r"(?![a-zß-ɏ])"
 _CARDINAL = rf"(?:{'|'.join(CARDINALS)})\b"
@@ -33,7 +34,14 @@ _UNIT = "|".join(
     re.escape(spelling) + (f"s?{_END}" if spelling[-1].isascii() and spelling[-1].isalpha() else "")
     for spelling in sorted(UNITS, key=len, reverse=True)
 )
-_CURRENCY = r"(?:us)?\$|[€£¥￥₹₩₽₪₺]|\b(?:usd|eur|gbp|jpy|cny|inr|chf)"
+# "rub" and "ils" are words too, so they count only after a number.
+_CODES = (
+    "usd|cad|aud|nzd|hkd|sgd|mxn|brl|eur|gbp|jpy|cny|rmb|inr|krw|chf|pln|sek|nok|dkk|czk|huf|thb|uah|vnd|ngn|zar|aed"
+)
+_CURRENCY = rf"(?:us|ca?|au?|nz|hk|s|mx|r)?\$|[€£¥￥₹₩₽₪₺฿₴₫₦]|\b(?:{_CODES})"
+# Only beside a currency is a letter a scale: "4K" may be a screen and "2m" a length.
+_SCALE = rf" (?:thousand|million|billion)\b|(?(currency)(?:k|m|bn){_END}|k(?=\s?(?:{_CURRENCY})))"
+_BOLD = r"\*{0,3}"
 _HALF = rf"[ap]\.m\b\.?|[ap] ?m{_END}|in the (?:morning|afternoon|evening)|at night"
 _CLOCK = (
     rf"(?P<hour>\d\d?|{_CARDINAL})(?=:[0-5]\d(?!\d)|(?:\.[0-5]\d)? ?(?:o['’]clock|{_HALF}))"
@@ -41,8 +49,8 @@ _CLOCK = (
 )
 _NTH = rf"(?P<nth>\d+(?=st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{'|'.join(ORDINALS)}))(?:st|nd|rd|th)?{_END}"
 _QUANTITY = (
-    rf"(?P<minus>(?<![\w-])[-−])?(?:(?P<currency>{_CURRENCY})\s?)?(?P<number>{_DIGITS}|{_SPELLED})"
-    rf"(?: out of \d+|/(?:5|10)\b)?(?:[\s-]?(?P<unit>{_UNIT}))?"
+    rf"(?P<minus>(?<![\w-])[-−]|minus )?(?:(?P<currency>{_CURRENCY})\s?{_BOLD})?(?P<number>{_DIGITS}|{_SPELLED})"
+    rf"(?P<scale>{_SCALE})?(?: out of \d+|/(?:5|10)\b)?(?:{_BOLD}[\s-]?(?P<unit>{_UNIT}))?"
 )
 AMOUNT = re.compile(rf"(?<![a-z\d])(?:{_CLOCK}|{_NTH}|{_QUANTITY})", re.IGNORECASE)
 RANGE = re.compile(r"\s*(?:[-–]|to|and|or)\s*", re.IGNORECASE)
@@ -119,18 +127,27 @@ def _read(match: re.Match[str]) -> Amount | None:
         return Amount(_minutes(match), CLOCK, "", *match.span())
     if match["nth"]:
         return Amount((Decimal(_whole_number(match["nth"])),), ORDINAL, "", *match.span())
-    written, unit = match["number"], unit_named(match["currency"] or match["unit"] or "")
+    written, unit = match["number"], _unit(match)
     if written[0].isdecimal():
         numbers = list(dict.fromkeys(number for _, number in readings(written.replace("\u066b", "."))))
     else:
         numbers = [Decimal(_whole_number(written))]
+    if scale := match["scale"]:
+        numbers = [number * SCALES.get(scale.strip().casefold(), 1) for number in numbers]
     noun = "" if unit else _noun_at(match.string, match.end())
     # "That one costs more" holds no number.
-    if not numbers or (written.lower() == "one" and not unit and noun.lower() != "star"):
+    if not numbers or (written.lower() == "one" and not (unit or scale) and noun.lower() != "star"):
         return None
-    if unit and unit.kind == MONEY:
-        numbers.sort(reverse=True)
+    if scale or (unit and unit.kind == MONEY):
+        # "$1,200" is in thousands, and "1.250 million" has decimals.
+        numbers.sort(reverse=not scale)
     return Amount(tuple(-number if match["minus"] else number for number in numbers), unit, noun, *match.span())
+
+
+def _unit(match: re.Match[str]) -> Unit | None:
+    """In "$12 CAD", the code says which dollar is meant."""
+    before, after = unit_named(match["currency"] or ""), unit_named(match["unit"] or "")
+    return after if before and after and before.base in SHARED and comparable(before, after) else before or after
 
 
 def _minutes(match: re.Match[str]) -> tuple[Decimal, ...]:

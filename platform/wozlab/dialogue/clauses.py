@@ -10,7 +10,7 @@ Place = tuple[int, int]
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(patterns)})\b", re.IGNORECASE)
+    return re.compile(rf"\b(?:{'|'.join(patterns)})\b".replace(" ", " +"), re.IGNORECASE)
 
 
 HIDDEN = "_"
@@ -22,6 +22,9 @@ BREAK = re.compile(
 )
 LABELLED_NO = re.compile(r":\s*(?:no|none|not \w+)\s*(?![\w\s])", re.IGNORECASE)
 """What keeps "Parking: no" one clause."""
+AUXILIARIES = "is|are|was|were|do|does|did|has|have|wo|ca|could|would"
+SPLIT_NEGATION = re.compile(rf"\b({AUXILIARIES}) ?n(?: ?' ?| )t\b", re.IGNORECASE)
+"""As tokenisers leave it: "does n't", "doesn ' t", "doesn t"."""
 IDIOMS = _any_of(
     r"no (?:problem|worries|trouble|doubt|need to \w+|(?:more|less|later|earlier) than)",
     r"(?:not to|don'?t|do not|never) (?:worry|forget|miss|hesitate|mind|be late)",
@@ -32,7 +35,7 @@ IDIOMS = _any_of(
     r"if not|why not|or not|(?:nobody|no one|nothing) else",
 )
 # Negations that may follow what they deny: "Pets are not allowed", "Parking is unavailable".
-AFTER = _any_of(r"not|\w+n't|(?:is|are|do|does|wo|ca)nt|cannot|never|no longer", r"un(?:available|known|listed|likely)")
+AFTER = _any_of(rf"not|\w+n't|(?:{AUXILIARIES})nt|cannot|never|no longer", r"un(?:available|known|listed|likely)")
 LACKING = _any_of(r"missing|absent|out of stock|sold out|prohibited|forbidden|banned|off limits|(?<=\w-)free")
 BEFORE = _any_of(
     r"no|none|nothing|nobody|nowhere|neither|nor|nope|without|unable|unsure|lacks?|lacking|except|avoid",
@@ -106,6 +109,7 @@ def clauses_of(text: str, values: Sequence[Place] = (), negations: Sequence[Plac
     `negations` are those of the domain's own language.
     """
     text = _hide(text.replace("’", "'"), values)
+    text = SPLIT_NEGATION.sub(lambda split: f"{split[1]}n't".ljust(len(split[0])), text)
     text = IDIOMS.sub(lambda idiom: "~" * len(idiom[0]), text)
     return [
         _clause(text, start, end, number, negations)

@@ -20,18 +20,39 @@ DEGREES = Unit(TEMPERATURE, "°")
 POUNDS = Unit(MONEY, "£ or lb")
 
 _SPELLINGS = {
-    Unit(MONEY, "$"): "$, us$, usd, dollar, buck",
+    Unit(MONEY, "$"): "$, dollar, buck",
+    Unit(MONEY, "usd"): "usd, us$, us dollar, u.s. dollar, american dollar",
+    Unit(MONEY, "cad"): "cad, c$, ca$, canadian dollar",
+    Unit(MONEY, "aud"): "aud, a$, au$, australian dollar",
+    Unit(MONEY, "nzd"): "nzd, nz$, new zealand dollar",
+    Unit(MONEY, "hkd"): "hkd, hk$, hong kong dollar",
+    Unit(MONEY, "sgd"): "sgd, s$, singapore dollar",
+    Unit(MONEY, "peso"): "mxn, mx$, peso, mexican peso",
+    Unit(MONEY, "brl"): "brl, r$, reais",
     Unit(MONEY, "€"): "€, eur, euro",
-    Unit(MONEY, "£"): "£, gbp, quid",
-    Unit(MONEY, "¥"): "¥, ￥, jpy, cny, rmb, yen, yuan, 円, 元",
-    Unit(MONEY, "₹"): "₹, inr, rupee",
+    Unit(MONEY, "£"): "£, gbp, quid, british pound, pound sterling, pounds sterling",
+    Unit(MONEY, "¥"): "¥, ￥",
+    Unit(MONEY, "jpy"): "jpy, yen, japanese yen, 円",
+    Unit(MONEY, "cny"): "cny, rmb, yuan, chinese yuan, 元",
+    Unit(MONEY, "₹"): "₹, inr, rupee, indian rupee",
     Unit(MONEY, "₩"): "₩, krw, 원",
     Unit(MONEY, "₽"): "₽, rub, rouble, ruble",
     Unit(MONEY, "₪"): "₪, ils, shekel",
     Unit(MONEY, "₺"): "₺, lira",
-    Unit(MONEY, "chf"): "chf, franc",
+    Unit(MONEY, "chf"): "chf, franc, swiss franc",
     Unit(MONEY, "zł"): "zł, pln, zloty",
-    Unit(MONEY, "kr"): "kr, sek, nok, dkk, kronor, kroner",
+    Unit(MONEY, "kr"): "kr, kronor, kroner",
+    Unit(MONEY, "sek"): "sek, swedish kronor",
+    Unit(MONEY, "nok"): "nok, norwegian kroner",
+    Unit(MONEY, "dkk"): "dkk, danish kroner",
+    Unit(MONEY, "czk"): "czk, kč, koruna",
+    Unit(MONEY, "huf"): "huf, forint",
+    Unit(MONEY, "฿"): "฿, thb, baht",
+    Unit(MONEY, "₴"): "₴, uah, hryvnia",
+    Unit(MONEY, "₫"): "₫, vnd",
+    Unit(MONEY, "₦"): "₦, ngn, naira",
+    Unit(MONEY, "zar"): "zar, rand",
+    Unit(MONEY, "aed"): "aed, dirham",
     POUNDS: "pound",
     Unit(LENGTH, "m", Decimal("0.001")): "mm, millimetre, millimeter",
     Unit(LENGTH, "m", Decimal("0.01")): "cm, centimetre, centimeter",
@@ -61,6 +82,15 @@ _SPELLINGS = {
 }
 UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
 
+SHARED = {
+    "$": {"usd", "cad", "aud", "nzd", "hkd", "sgd", "peso"},
+    "¥": {"jpy", "cny"},
+    "kr": {"sek", "nok", "dkk"},
+    POUNDS.base: {"£", "lb"},
+    DEGREES.base: {"°F", "°C"},
+}
+"""The bases that a sign or name may stand for."""
+
 _MEASURED = {
     MONEY: "price cost fee fare rate rent salary ticket total amount deposit budget",
     LENGTH: "height length width depth distance size range diameter altitude",
@@ -77,11 +107,7 @@ def unit_named(spelling: str) -> Unit | None:
 
 
 def comparable(one: Unit, other: Unit) -> bool:
-    if DEGREES in (one, other):
-        return one.kind == other.kind
-    if POUNDS in (one, other):
-        return {one.base, other.base} <= {POUNDS.base, "£", "lb"}
-    return one.base == other.base
+    return one.base == other.base or one.base in SHARED.get(other.base, ()) or other.base in SHARED.get(one.base, ())
 
 
 def kinds_measured(words: list[str]) -> set[str]:

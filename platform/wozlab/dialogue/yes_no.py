@@ -1,6 +1,7 @@
 """Columns of yes and no, which people state by naming the column: "has free parking", "does not take pets"."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from wozlab.dialogue.clauses import Clause, Stance, clause_at
@@ -10,6 +11,7 @@ POLARITIES = {
     **dict.fromkeys(["yes", "y", "true", "✓", "sí", "si", "ja", "oui"], True),
     **dict.fromkeys(["no", "n", "false", "✗", "nein", "non"], False),
 }
+HYPHENATED = re.compile(r"\b([^\W\d_]+)[-‐‑]([^\W\d_]+)")
 # The words of a column's name that do not tell it from others: "pets allowed", "has wifi".
 GENERAL = {stem(word) for word in "a an the of is has in on for allowed available included offered friendly".split()}  # noqa: SIM905
 
@@ -35,17 +37,25 @@ def is_yes_no(values: Iterable[str]) -> bool:
 
 def stems_of(names: Iterable[str]) -> frozenset[str]:
     """The words by which a column with these names is known."""
-    stems = {stem(word) for name in names for word in TOKEN.findall(name)}
+    spellings = (spelling for name in names for spelling in (name, HYPHENATED.sub(r"\1\2", name)))
+    stems = {stem(word) for spelling in spellings for word in TOKEN.findall(spelling)}
     return frozenset(stems - GENERAL or stems)
 
 
 def columns_named(text: str, columns: Mapping[str, frozenset[str]]) -> list[tuple[str, int, int]]:
     """Each word that belongs to one column alone, as that column and the word's place."""
-    named = []
-    for word in TOKEN.finditer(text):
-        if len(owners := [name for name, stems in columns.items() if stem(word[0]) in stems]) == 1:
-            named.append((owners[0], *word.span()))
+    named, reached = [], 0
+    for word, start, end in sorted(_words(text), key=lambda word: (word[1], -word[2])):
+        if start >= reached and len(owners := [name for name, stems in columns.items() if stem(word) in stems]) == 1:
+            named.append((owners[0], start, end))
+            reached = end
     return named
+
+
+def _words(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each word with its place, and also "WiFi" for "Wi-Fi"."""
+    yield from ((word[0], *word.span()) for word in TOKEN.finditer(text))
+    yield from ((pair[1] + pair[2], *pair.span()) for pair in HYPHENATED.finditer(text))
 
 
 def answers_in(text: str, clauses: Sequence[Clause], columns: Mapping[str, frozenset[str]], asked: str) -> list[Answer]:

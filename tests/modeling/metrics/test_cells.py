@@ -48,6 +48,35 @@ def test_each_part_of_a_users_composite_is_an_entity(declared, reply, f1, ungrou
     assert (found.entity_f1, found.ungrounded) == (f1, ungrounded)
 
 
+@pytest.mark.parametrize("declared", [True, False])
+@pytest.mark.parametrize(("day", "f1"), [("Friday", 100), ("Saturday", 200 / 3)])
+def test_the_header_of_a_composite_is_an_entity(declared, day, f1):
+    domains = [domain_named("museums")] if declared else []
+    reference, reply = (f"Toy Attic opens at 9am on {each}." for each in ("Friday", day))
+    found = scored(MUSEUMS, "When does it open?", reference, reply, domains=domains)
+    assert (found.entity_f1, found.ungrounded) == (pytest.approx(f1), 0)
+
+
+def test_a_forecast_for_the_wrong_day_is_wrong_without_a_list_of_entities():
+    week = table(
+        ["city", "monday", "friday"], ["Reno", "rain, low of 50F, high of 60F", "dry, low of 70F, high of 80F"]
+    )
+    assert scored(week, "When?", "Reno has rain on Monday.", "Reno has rain on Friday.").entity_f1 < 100
+
+
+@pytest.mark.parametrize("column", ["wifi", "Wi-Fi"])
+@pytest.mark.parametrize(("reply", "f1"), [("Elm has Wi-Fi.", 100), ("Elm has WiFi.", 100), ("Elm has no Wi‑Fi.", 50)])
+def test_a_yes_no_column_is_named_with_or_without_its_hyphen(column, reply, f1):
+    inns = table(["inn", column], ["Elm", "yes"], ["Oak", "no"])
+    assert scored(inns, "And Elm?", "Elm has wifi.", reply).entity_f1 == f1
+
+
+@pytest.mark.parametrize(("cell", "said"), [("5 km", "5 miles"), ("20 °C", "20 °F")])
+def test_a_unit_of_the_in_car_corpus_is_as_wrong_as_any_other(cell, said):
+    found = scored(table(["trail", "size"], ["Ridge", cell]), "Ridge?", f"It is {cell}.", f"It is {said}.")
+    assert (found.entity_f1, found.ungrounded) == (0, 100)
+
+
 def test_a_composite_of_words_is_divided_even_where_a_reply_quotes_it_whole():
     assert scored(MENUS, "Lunch?", "Fig has leek and pork.", "Fig: soup of leek, pie of pork").entity_f1 == 100
     assert scored(MENUS, "Lunch?", "Fig has leek.", "Fig has kale.").entity_f1 == 50
@@ -57,6 +86,10 @@ def test_a_composite_of_words_is_divided_even_where_a_reply_quotes_it_whole():
     ("reply", "f1"),
     [
         ("acorn guest house does not have parking", 50),
+        ("acorn guest house does n't have parking .", 50),
+        ("acorn guest house doesn ' t have parking .", 50),
+        ("acorn guest house doesn t have parking", 50),
+        ("do n't worry about parking at acorn guest house .", 100),
         ("yes, acorn guest house has parking", 100),
         ("no problem, you can park at acorn guest house", 100),
         ("Yes, it does.", 200 / 3),
@@ -79,6 +112,8 @@ def test_a_polarity_that_no_row_has_is_ungrounded(reply, ungrounded):
     ("reference", "reply", "f1", "ungrounded"),
     [
         ("12,50 €", "12,50 $", 0, 100),
+        ("12,50 €", "**12,50** $", 0, 100),
+        ("12,50 €", "12.50 US dollars", 0, 100),
         ("12,50 €", "€12.50", 100, 0),
         ("12,50 €", "12.5 euros", 100, 0),
         ("12,50 €", "12,50", 100, 0),
