@@ -7,10 +7,10 @@ from typing import Any
 
 from collection.models import Entry, Version
 from modeling.metrics.counts import FALSE_ALARMS, MISSES
-from modeling.metrics.entities import Entities, entities_of, entries_of
+from modeling.metrics.entities import Entities, entities_of
 from modeling.metrics.grounding import Grounds
+from modeling.metrics.mentions import Mentions
 from modeling.metrics.predicting import assistant_positions
-from modeling.metrics.spellings import Finder
 from modeling.metrics.tagging import has_mistakes
 from modeling.models import Score
 from modeling.scores.protocols import TAGS, TASK_SUCCESS
@@ -106,19 +106,21 @@ def _entities(version: Version, digest: str) -> Entities:
 def _replied(
     conversation: Conversation, replies: dict[str, list[str]], entities: Entities, failures: Failures
 ) -> Iterator[Question]:
-    finder = Finder(entities, (entry.value for entry in entries_of(conversation.kb)))
+    mentions = Mentions(conversation, entities)
     grounds, turns = Grounds(conversation, entities), conversation.turns
     for number, position in enumerate(assistant_positions(conversation)):
         reference = turns[position].text
-        gold = {min(found.meanings): reference[found.start : found.end] for found in finder.find(reference)}
-        lines = [Line("Reference", _cut(reference, [(m.start, m.end, RIGHT) for m in finder.find(reference)]))]
+        wanted = mentions.find(position, reference)
+        gold = {min(found.meanings): reference[found.start : found.end] for found in wanted}
+        lines = [Line("Reference", _cut(reference, [(m.start, m.end, RIGHT) for m in wanted]))]
         for system, texts in replies.items():
             text, marks = texts[number], []
-            made_up = grounds.ungrounded(position, text)
-            for found in finder.find(text):
+            made_up, stated = grounds.ungrounded(position, text), mentions.find(position, text)
+            for found in stated:
                 fault = MADE_UP if text[found.start : found.end] in made_up else WRONG
                 marks.append((found.start, found.end, RIGHT if min(found.meanings) in gold else fault))
-            missed = [said for identity, said in gold.items() if identity not in finder.identities(text)]
+            identities = {min(found.meanings) for found in stated}
+            missed = [said for identity, said in gold.items() if identity not in identities]
             lines.append(Line(system, _cut(text, marks), missed, failures[system].get(number, "")))
         yield Question(turns[position - 1].text if position else "", lines)
 

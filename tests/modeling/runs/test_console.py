@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -64,6 +65,18 @@ def test_turns_are_compared_with_wrong_and_made_up_entities_marked(trained, wozl
     right = [("right", "chess"), ("right", "3pm")]
     assert marks(page)[:7] == [*right, ("right", "chess"), ("made-up", "9am"), ("wrong", "friday"), *right]
     assert "Missed: 3pm" in page and "&lt;b&gt;" in page and "Paired test" in page
+
+
+def test_a_wrong_yes_or_no_is_marked(wozlab, admin_client, tmp_path):
+    rows = [{"inn": "Elm", "parking": "yes"}, {"inn": "Oak", "parking": "no"}]
+    scenario = {"domain": "inns", "kb": {"columns": ["inn", "parking"], "rows": rows}}
+    turns = [{"role": "driver", "text": "And Elm?"}, {"role": "assistant", "text": "Elm has parking."}]
+    chat = {"id": "1", "domain": "inns", "split": "test", "scenario": scenario, "turns": turns}
+    (tmp_path / "inns.jsonl").write_text(json.dumps(chat))
+    (tmp_path / "theirs.txt").write_text("Elm has no parking.")
+    wozlab("dataset import --format jsonl --name inns", tmp_path / "inns.jsonl")
+    url = wozlab("score --dataset inns --json --predictions", tmp_path / "theirs.txt")["url"]
+    assert marks(admin_client.get(url).text)[-2:] == [("right", "Elm"), ("wrong", "parking")]
 
 
 def test_the_chats_behind_task_success_can_be_read(version, remote, wozlab, admin_client):
