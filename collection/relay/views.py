@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from collection.briefing import seat_context, seat_of
 from collection.drafts import MAX_TEXT
-from collection.models import Seat
+from collection.models import Dialogue, Seat
 from collection.relay import answers, ending, leases
 from collection.relay.forms import read_draft, slots_of
 from collection.relay.waiting import look_again
@@ -87,9 +87,9 @@ def turn(request: HttpRequest, participant: Participant, number: int) -> HttpRes
         return turn_page(request, seat, str(error))
     if answers.answer(seat, draft, done="done" in request.POST):
         paid = seat.assignment.late == Assignment.Late.PAID
-        return render_page(
-            request, participant, "relay/late", text=draft.text, paid=paid, needed=tasks_needed(participant)
-        )
+        withdrawn = Dialogue.objects.filter(pk=seat.dialogue_id, end_reason=Dialogue.Reason.ERASED).exists()
+        late: dict[str, Any] = {"text": draft.text, "paid": paid, "withdrawn": withdrawn}
+        return render_page(request, participant, "relay/late", needed=tasks_needed(participant), **late)
     following = None if participant.ending else start_next(participant)
     if following and following.work == Work.TURN:
         # A redirect would cost every turn a second round trip. The page's script puts the right address in the bar.

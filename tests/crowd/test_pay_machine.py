@@ -160,8 +160,14 @@ class Money(RuleBasedStateMachine):
                 player.worker.post("next")
             self.observe()
             if (lease := player.open) and lease.work == "turn":
-                player.facts.write(lease.seat.dialogue_id)
-                player.worker.write(f"Message {next(self.texts)}")
+                withdrawn = lease.seat.dialogue.end_reason == Dialogue.Reason.ERASED
+                player.facts.write(lease.seat.dialogue_id, late=withdrawn)
+                if withdrawn:
+                    page = player.worker.act("turn", text="Too late").content.decode()
+                    assert "was withdrawn" in page and "counts as work" in page
+                    self.seen["withdrawn"] += 1
+                else:
+                    player.worker.write(f"Message {next(self.texts)}")
                 self.observe()
 
     @rule(seconds=st.sampled_from([45, 121]))

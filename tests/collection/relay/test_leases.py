@@ -1,5 +1,6 @@
 import pytest
 
+from collection.datasets.blanking import blank_dialogue
 from collection.models import Turn
 from collection.models.dialogue import LateAnswer
 from tests.relays import open_relay, start
@@ -36,6 +37,17 @@ def test_a_late_answer_is_told_so_and_paid_once_and_forks_nothing():
     assert LateAnswer.objects.get().draft["text"] == "Too late"
     paid = LedgerLine.objects.values_list("assignment__participant", "cents")
     assert sorted(paid) == [(slow.participant.pk, 10), (quick.participant.pk, 10)]
+
+
+def test_whoever_holds_a_turn_of_a_dialogue_that_is_erased_is_told_so_and_paid():
+    study = open_relay(dialogues=1, pay={"per_turn": "0.10"})
+    start(study).write("My secret")
+    holder = start(study)
+    blank_dialogue(study.dialogues.get().pk, 0)
+    page = holder.act("turn", text="About your secret").content.decode()
+    assert "was withdrawn" in page and "counts as work" in page and "too late" not in page
+    assert LateAnswer.objects.get().draft == {}
+    assert LedgerLine.objects.get(assignment__participant=holder.participant).cents == 10
 
 
 def test_a_late_answer_leaves_the_next_holders_lease_alone():
