@@ -1,5 +1,6 @@
 """Jobs for the tests."""
 
+import errno
 import os
 import signal
 
@@ -18,7 +19,8 @@ def count(attempt, to):
 
 
 def fail(attempt, how):
-    raise {"input": InputError("a.json: mend it."), "memory": MemoryError(), "bug": KeyError("oops")}[how]
+    disk = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    raise {"input": InputError("a.json: mend it."), "memory": MemoryError(), "bug": KeyError("oops"), "disk": disk}[how]
 
 
 def identify(attempt):

@@ -24,7 +24,8 @@ def test_a_task_delivered_twice_runs_once():
 
 
 @pytest.mark.parametrize(
-    ("how", "error"), [("input", "a.json: mend it."), ("memory", "out of memory"), ("bug", "KeyError")]
+    ("how", "error"),
+    [("input", "a.json: mend it."), ("memory", "out of memory"), ("bug", "KeyError"), ("disk", "The disk is full")],
 )
 def test_a_failure_is_recorded_in_words(how, error):
     job = run_here("fail", "Fail", {"how": how})

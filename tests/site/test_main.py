@@ -1,5 +1,7 @@
+import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -28,3 +30,26 @@ def test_an_address_of_no_supported_database_is_refused_without_showing_its_pass
     assert done.returncode == 1
     assert done.stderr.startswith("Error: DATABASE_URL must read postgres://")
     assert "hunter2" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "storage",
+    [
+        {"BACKEND": "no.such.Storage"},
+        {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"folder": "files"}},
+    ],
+)
+def test_a_storage_that_cannot_be_built_is_refused_before_any_work(tmp_path, storage):
+    done = Server(tmp_path, WOZLAB_STORAGE=json.dumps(storage)).run("study", "list", check=False)
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: WOZLAB_STORAGE names a storage that cannot be used")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's device that is always full")
+def test_a_full_disk_on_the_first_run_is_named_and_leaves_no_empty_key(tmp_path):
+    site = Server(tmp_path)
+    site.home.mkdir()
+    (site.home / "secret-key.partial").symlink_to("/dev/full")
+    done = site.run("study", "list", check=False)
+    assert (done.returncode, done.stderr) == (1, "Error: The disk is full. Free some space, then try again.\n")
+    assert not (site.home / "secret-key").exists()

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from wozlab.dialogue.errors import InputError
 from wozlab.jobs.attempt import Attempt, Stopped, Watcher
+from wozlab.jobs.full_disk import FULL_DISK, is_full_disk
 from wozlab.jobs.kinds import function_of
 from wozlab.jobs.models import Job
 from wozlab.jobs.queueing import MOST_ATTEMPTS, requeue
@@ -62,11 +63,16 @@ def execute(job: Job, watcher: Watcher | None = None) -> None:
         except MemoryError:
             attempt.end(Job.State.FAILED, error=OUT_OF_MEMORY)
         except Exception as error:
-            logger.exception("Job %s failed", job.pk)
-            attempt.log(traceback.format_exc())
-            attempt.end(Job.State.FAILED, error=f"{type(error).__name__}: {error}. The job's log has the details.")
+            attempt.end(Job.State.FAILED, error=FULL_DISK if is_full_disk(error) else _logged(attempt, error))
     if "uploads" in job.arguments:
         discard_uploads()
+
+
+def _logged(attempt: Attempt, error: Exception) -> str:
+    """Log an error that nobody foresaw, and return what the job's page says of it."""
+    logger.exception("Job %s failed", attempt.job.pk)
+    attempt.log(traceback.format_exc())
+    return f"{type(error).__name__}: {error}. The job's log has the details."
 
 
 def _execute_in_child(job: Job) -> None:

@@ -1,51 +1,30 @@
 """Django's settings, from the environment. With nothing set, everything lives in WOZLAB_HOME."""
 
 import os
-import secrets
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import environ
-from filelock import FileLock
 
-from wozlab.dialogue.errors import InputError
-from wozlab.site import tables
+from wozlab.site import environment, tables
 
-env = environ.Env()
-# A blank variable counts as unset.
-env.ENVIRON = {name: value for name, value in os.environ.items() if value}
-
-HOME = Path(env.str("WOZLAB_HOME", "~/.wozlab")).expanduser().resolve()
-try:
-    HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-except OSError as error:
-    raise InputError(f"{HOME}: cannot be made a folder ({error.strerror}). Set WOZLAB_HOME to another.") from None
+HOME = environment.home()
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Templates and static files lie inside the package when installed, and at the root of a checkout.
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
 
-
-def _stored_secret_key() -> str:
-    path = HOME / "secret-key"
-    with FileLock(HOME / "setup.lock"):
-        if not path.exists():
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(50))
-        return path.read_text()
-
-
 CONFIGURED_KEY = os.environ.get("WOZLAB_SECRET_KEY", "")
-SECRET_KEY = CONFIGURED_KEY or _stored_secret_key()
-DEBUG = env.bool("WOZLAB_DEBUG", False)
+SECRET_KEY = CONFIGURED_KEY or environment.stored_secret_key(HOME)
+DEBUG = environ.Env().bool("WOZLAB_DEBUG", False)
 # `serve` notes where it listens, so that the links printed by other commands lead there.
 ADDRESS_FILE = HOME / "address"
-CONFIGURED_URL = env.str("WOZLAB_URL", "").rstrip("/")
-PUBLIC_URL = CONFIGURED_URL or (ADDRESS_FILE.read_text() if ADDRESS_FILE.exists() else "http://127.0.0.1:8000")
+CONFIGURED_URL = environment.configured_url()
+PUBLIC_URL = CONFIGURED_URL or (ADDRESS_FILE.exists() and ADDRESS_FILE.read_text()) or "http://127.0.0.1:8000"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(PUBLIC_URL).hostname or ""]
 CSRF_TRUSTED_ORIGINS = [CONFIGURED_URL] if CONFIGURED_URL else []
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = environment.redis_url()
 # Read as it is, because a blank one forbids every call.
 PROLIFIC_API_URL = os.environ.get("PROLIFIC_API_URL", "https://api.prolific.com/api/v1/")
 
@@ -108,10 +87,7 @@ TEMPLATES = [
     }
 ]
 
-_DATABASE_URL = env.str("DATABASE_URL", f"sqlite:///{HOME / 'wozlab.sqlite3'}")
-if not _DATABASE_URL.startswith(("postgres://", "postgresql://", "sqlite://")):
-    raise InputError("DATABASE_URL must read postgres://user:password@host/name. Mend it, or unset it to use SQLite.")
-DATABASES: dict[str, dict[str, Any]] = {"default": env.db_url_config(_DATABASE_URL)}
+DATABASES: dict[str, dict[str, Any]] = {"default": environment.database(HOME)}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"] |= {
         "CONN_MAX_AGE": None,
@@ -130,7 +106,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _PUBSUB = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
 CHANNEL_LAYERS = {"default": _PUBSUB} if REDIS_URL else {}
 
-CELERY_BROKER_URL = REDIS_URL or f"sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_URL = REDIS_URL or f"sqlite:///{quote(str(HOME))}/broker.sqlite3"
 CELERY_BROKER_TRANSPORT = None if REDIS_URL else "wozlab.site.broker:Transport"
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_IGNORE_RESULT = True
@@ -144,7 +120,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in tables.SCHEDULE.items()
 }
 
-LOG_LEVEL = env.str("WOZLAB_LOG_LEVEL", "WARNING").upper()
+LOG_LEVEL = environment.log_level()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -156,7 +132,7 @@ LOGGING = {
 
 MEDIA_ROOT = HOME / "files"
 STORAGES = {
-    "default": env.json("WOZLAB_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}),
+    "default": environment.storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from tests.endpoint import MockEndpoint
 from tests.server import eventually
 from wozlab.crowd.models import Pulse
 from wozlab.site.operations.pulses import BACKGROUND
@@ -17,10 +18,10 @@ def test_the_doctor_names_each_broken_part_with_its_remedy(server, tmp_path, mon
         "WOZLAB_HOME": str(tmp_path),
         "DATABASE_URL": f"sqlite:///{tmp_path}/missing/database",
         "WOZLAB_STORAGE": '{"BACKEND": "no.such.Storage"}',
-        "WOZLAB_URL": f"{server.url}/wrong",
     }
-    monkeypatch.setattr(server, "env", server.env | broken)
-    done = server.run("doctor", "--json", check=False)
+    with MockEndpoint() as not_wozlab:
+        monkeypatch.setattr(server, "env", server.env | broken | {"WOZLAB_URL": not_wozlab.url.removesuffix("/v1")})
+        done = server.run("doctor", "--json", check=False)
     failed = {check["check"]: check["remedy"] for check in json.loads(done.stdout)["checks"] if not check["ok"]}
     assert done.returncode == 1 and set(failed) == {"database", "workers", "storage", "public URL"}
     assert "DATABASE_URL" in failed["database"]

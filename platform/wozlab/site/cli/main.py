@@ -9,6 +9,7 @@ from django.core.management import execute_from_command_line, get_commands
 from django.utils.module_loading import import_string
 
 from wozlab.dialogue.errors import InputError
+from wozlab.jobs.full_disk import FULL_DISK, is_full_disk
 from wozlab.site.cli.output import err
 from wozlab.site.tables import COMMAND_GROUPS, COMMANDS
 
@@ -38,9 +39,10 @@ def main() -> None:
     word = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
         django.setup()
-        from wozlab.site.home import prepare_home
+        from wozlab.site.home import check_storage, prepare_home
 
         if word and "--help" not in sys.argv and word not in {"migrate", "makemigrations", "check", "help", "doctor"}:
+            check_storage()
             prepare_home()
         if word in {*get_commands(), "help"}:
             execute_from_command_line()
@@ -48,4 +50,9 @@ def main() -> None:
             build_app(word)(prog_name="wozlab")
     except InputError as error:
         err.print(f"Error: {error}")
+        sys.exit(1)
+    except Exception as error:
+        if not is_full_disk(error):
+            raise
+        err.print(f"Error: {FULL_DISK}")
         sys.exit(1)
