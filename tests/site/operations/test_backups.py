@@ -1,9 +1,14 @@
+import errno
 import json
+import os
 import shutil
+import signal
 import zipfile
 from pathlib import Path
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage
 from django.db import connection
 
 from tests.server import Server, scratch_database
@@ -55,3 +60,36 @@ def test_a_backup_that_was_cut_short_is_refused_and_stores_nothing(saved, tmp_pa
     refused = site.run("restore", "half.zip", check=False)
     assert refused.returncode and "half.zip: not a whole wozlab backup" in refused.stderr
     assert site.json("study", "list") == []
+
+
+class FailingStorage(FileSystemStorage):
+    """Writes half of the second file, and then is killed or finds the disk full."""
+
+    def __init__(self, how):
+        super().__init__()
+        self.how, self.saved = how, 0
+
+    def _save(self, name, content):
+        self.saved += 1
+        if self.saved < 2:
+            return super()._save(name, content)
+        super()._save(name, ContentFile(content.read(10)))
+        if self.how == "killed":
+            os.kill(os.getpid(), signal.SIGKILL)
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+@pytest.mark.once
+def test_a_restore_that_is_killed_or_fills_the_disk_can_be_repeated(saved, tmp_path):
+    site = installation(tmp_path)
+
+    def restore(how):
+        storage = {"BACKEND": "tests.site.operations.test_backups.FailingStorage", "OPTIONS": {"how": how}}
+        site.env["WOZLAB_STORAGE"] = json.dumps(storage)
+        return site.run("restore", saved, check=False)
+
+    assert restore("killed").returncode == -signal.SIGKILL
+    refused = restore("full").stderr
+    assert "No space left on device" in refused and "not a whole" not in refused
+    del site.env["WOZLAB_STORAGE"]
+    check_restores_whole(site, saved)

@@ -4,6 +4,7 @@ Rows are stored under the names that they had at the backup's migrations. A rest
 then migrates, so a backup opens in every later release.
 """
 
+import hashlib
 import json
 import zipfile
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from wozlab.crowd.pay.restores import RESTORE
 from wozlab.dialogue.errors import InputError
+from wozlab.jobs.full_disk import is_full_disk
 
 FORMAT = 1
 MANIFEST = "wozlab-backup.json"
@@ -104,17 +106,38 @@ def restore(path: Path) -> dict[str, Any]:
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = _checked_manifest(archive, path)
+            # The rows come last and at once, so an installation holds data only when it holds all of it.
+            for name in manifest["files"]:
+                _restore_file(archive, name)
             try:
                 _fill_database(archive, manifest)
             finally:
                 call_command("migrate", verbosity=0)
-            for name in manifest["files"]:
-                default_storage.delete(name)
-                with archive.open(f"files/{name}") as content:
-                    default_storage.save(name, File(content))
     except (OSError, zipfile.BadZipFile, LookupError, ValueError, TypeError, ValidationError, DatabaseError) as error:
+        if is_full_disk(error):
+            raise
         raise InputError(f"{path}: not a whole wozlab backup ({error}). Make one with `wozlab backup`.") from None
     return {"rows": sum(manifest["tables"].values()), "files": len(manifest["files"])}
+
+
+def _restore_file(archive: zipfile.ZipFile, name: str) -> None:
+    """One that is already whole is left alone: in a move to PostgreSQL, the old database still needs it."""
+    try:
+        if default_storage.exists(name):
+            with default_storage.open(name) as stored, archive.open(f"files/{name}") as saved:
+                if _digest(stored) == _digest(saved):
+                    return
+            default_storage.delete(name)
+        with archive.open(f"files/{name}") as content:
+            default_storage.save(name, File(content))
+    except OSError as error:
+        raise InputError(
+            f"{name} cannot be written to this installation's files ({error.strerror}). Mend that, and restore again."
+        ) from None
+
+
+def _digest(file: Any) -> bytes:
+    return hashlib.file_digest(file, "sha256").digest()
 
 
 def _checked_manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
