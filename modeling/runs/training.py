@@ -96,11 +96,12 @@ def _data_of(run: Run, knowledge: Path | None) -> TrainingData:
 
 def _settle(recorder: Recorder) -> None:
     run = recorder.run
-    device = import_heavy("modeling.training.devices").choose_device(run.overrides.get("device", "auto")).type
+    devices = import_heavy("modeling.training.devices")
+    device = devices.choose_device(run.overrides.get("device", "auto"))
     if not run.settings:
-        preset = run.preset or recipe_named(run.model).default_presets.get(device, "")
+        preset = run.preset or recipe_named(run.model).default_presets.get(device.type, "")
         recorder.save(settings=settings_for(run.model, preset, run.overrides).model_dump(mode="json"))
-    recorder.save(device=device, code_version=code_version())
+    recorder.save(device=devices.name_of(device), code_version=code_version())
 
 
 def _candidates(run: Run) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Where and in what precision a network computes."""
 
+import logging
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,10 @@ import torch
 from modeling.training.settings import TrainingSettings
 from wozlab.dialogue.errors import InputError
 
+UNUSABLE_GPU = "PyTorch cannot use this machine's GPU, most often because the NVIDIA driver is too old for its build."
+
+logger = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Hardware:
@@ -17,13 +22,28 @@ class Hardware:
 
     @property
     def name(self) -> str:
-        return f"cuda ({torch.cuda.get_device_name(self.device)})" if self.device.type == "cuda" else "cpu"
+        return name_of(self.device)
 
     def autocast(self) -> AbstractContextManager[Any]:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision == "bf16")
 
 
+def has_unusable_gpu() -> bool:
+    """The count comes from the driver's own library, which answers even when CUDA cannot start."""
+    return not torch.cuda.is_available() and torch.cuda.device_count() > 0
+
+
+def name_of(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"cuda ({torch.cuda.get_device_name(device)})"
+    return "cpu (the GPU cannot be used: see wozlab doctor)" if has_unusable_gpu() else "cpu"
+
+
 def choose_device(wanted: str = "auto") -> torch.device:
+    if wanted != "cpu" and has_unusable_gpu():
+        if wanted == "cuda":
+            raise InputError(f"device is cuda, but {UNUSABLE_GPU} Update the driver, or set device=cpu.")
+        logger.warning("%s The CPU does the work.", UNUSABLE_GPU)
     if wanted == "cuda" and not torch.cuda.is_available():
         raise InputError("device is cuda, but PyTorch sees no GPU here. Set device=cpu, or install a CUDA build.")
     return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")

@@ -65,9 +65,11 @@ def _public_url() -> str:
 def _device() -> str:
     if not importlib.util.find_spec("torch"):
         return "no torch, so no training; `pip install '.[models]'` in a checkout adds it"
-    from modeling.training.devices import prepare_hardware
+    from modeling.training.devices import UNUSABLE_GPU, has_unusable_gpu, prepare_hardware
     from modeling.training.settings import TrainingSettings
 
+    if has_unusable_gpu():
+        raise InputError(UNUSABLE_GPU)
     hardware = prepare_hardware(TrainingSettings())
     return f"{hardware.name}, {hardware.precision}"
 
@@ -79,7 +81,7 @@ CHECKS: dict[str, tuple[Callable[[], str], str]] = {
     "workers": (_workers, "Start `wozlab serve`, or `wozlab serve --only NAME` for each one that is missing."),
     "storage": (_storage, "Make WOZLAB_HOME/files writable, or check WOZLAB_STORAGE."),
     "public URL": (_public_url, "Start `wozlab serve`, and check that WOZLAB_URL leads to it through your proxy."),
-    "device": (_device, "Reinstall torch, in a build that matches the GPU's driver."),
+    "device": (_device, "Update the GPU's driver, or reinstall torch in a build that matches it."),
 }
 
 
