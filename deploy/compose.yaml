@@ -1,7 +1,7 @@
 name: wozlab
 
 x-wozlab: &wozlab
-  image: wozlab
+  # No `image`: services that build one tag side by side fail with "already exists".
   build: {context: .., dockerfile: deploy/Dockerfile}
   restart: unless-stopped
   env_file: .env
@@ -18,6 +18,11 @@ x-wozlab: &wozlab
 services:
   proxy:
     image: caddy:2
+    # Caddy would read a slash at the end as a path, and pass on nothing but `/`.
+    command:
+      - sh
+      - -c
+      - WOZLAB_URL="$${WOZLAB_URL%/}" exec caddy run --config /etc/caddy/Caddyfile --adapter caddyfile
     restart: unless-stopped
     ports: ["80:80", "443:443"]
     environment:
@@ -50,7 +55,6 @@ services:
   train-gpu:
     <<: *train
     profiles: [gpu]
-    image: wozlab-gpu
     build: {context: .., dockerfile: deploy/Dockerfile, args: {TORCH_INDEX: "https://pypi.org/simple"}}
     deploy:
       resources:

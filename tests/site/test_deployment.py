@@ -17,6 +17,7 @@ from tests.backends import Redis, free_port
 from tests.server import WOZLAB, Server, eventually, scratch_database
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
+SERVICES = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
 MODEL_STUDY = {
     "kind": "live-eval",
     "seed": 0,
@@ -39,9 +40,11 @@ def running(command, env, log):
 
 
 def compose_commands(port):
-    services = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
+    caddyfile = shlex.quote(str(DEPLOY / "Caddyfile"))
+    proxy = SERVICES["proxy"]["command"]
+    yield "proxy", [part.replace("$$", "$").replace("/etc/caddy/Caddyfile", caddyfile) for part in proxy]
     for name in ("web", "workers", "beat", "train"):
-        command = services[name]["command"].replace("${WEB_PROCESSES:-2}", "2").replace("0.0.0.0", "127.0.0.1")
+        command = SERVICES[name]["command"].replace("${WEB_PROCESSES:-2}", "2").replace("0.0.0.0", "127.0.0.1")
         yield name, [*WOZLAB, *shlex.split(command), "--port", str(port)]
 
 
@@ -56,6 +59,8 @@ def site(tmp_path_factory):
     url, authority = f"https://localhost:{free_port()}", folder / "caddy/pki/authorities/local/root.crt"
     site = Server(folder, WOZLAB_URL=url, WOZLAB_SECRET_KEY=secrets.token_urlsafe(50), SSL_CERT_FILE=str(authority))
     proxy = {
+        # As a browser's address bar gives it.
+        "WOZLAB_URL": f"{url}/",
         "CADDY_OPTIONS": "auto_https disable_redirects\ndefault_bind 127.0.0.1",
         "WOZLAB_UPSTREAM": f"127.0.0.1:{upstream}",
         "XDG_DATA_HOME": str(folder),
@@ -64,8 +69,7 @@ def site(tmp_path_factory):
     with ExitStack() as stack:
         site.env["DATABASE_URL"] = stack.enter_context(scratch_database(site.env["DATABASE_URL"]))
         site.env["REDIS_URL"] = stack.enter_context(Redis()).url
-        caddy = ["caddy", "run", "--config", DEPLOY / "Caddyfile", "--adapter", "caddyfile"]
-        for name, command in [("proxy", caddy), *compose_commands(upstream)]:
+        for name, command in compose_commands(upstream):
             stack.enter_context(running(command, site.env | proxy, folder / f"{name}.log"))
         site.health = eventually(lambda: (answer := healthy(url, authority)) and answer.is_success and answer, 240)
         yield site
@@ -83,3 +87,8 @@ def test_chats_with_people_and_a_model_pass_through_the_proxy_and_two_web_proces
 def test_the_doctor_and_djangos_deployment_check_find_nothing(site):
     site.run("check", "--deploy", "--fail-level", "WARNING")
     assert eventually(lambda: site.run("doctor", check=False).returncode == 0)
+
+
+def test_no_two_services_build_one_tag():
+    tags = [service.get("image", name) for name, service in SERVICES.items() if "build" in service]
+    assert len(set(tags)) == len(tags) == 5
