@@ -132,7 +132,8 @@ def _judge(
         slots=draft.slots,
         requested=draft.requested,
         cells=[cell.model_dump() for cell in draft.cells],
-        seconds=(now - dialogue.changed_at).total_seconds(),
+        # The clock may have been set back.
+        seconds=max(0.0, (now - dialogue.changed_at).total_seconds()),
         extra=(offer.extra or {}) | suggestion_record(dialogue, draft) | _pasted(draft),
         at=now,
     )

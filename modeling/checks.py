@@ -15,6 +15,7 @@ from wozlab.dialogue.domain import Domain
 from wozlab.dialogue.domain_files import load_domain
 from wozlab.dialogue.errors import InputError
 from wozlab.jobs.attempt import Attempt
+from wozlab.jobs.connections import release_connection
 
 REPLY_SECONDS = 60
 
@@ -44,6 +45,7 @@ def check_job(attempt: Attempt, name: str, domains: list[str]) -> dict[str, Any]
 
 
 def _answers(system: System, domains: list[Domain], seconds: float) -> list[Answer]:
+    release_connection()
     if system.kind == RUN:
         with local_copy(system.run) as folder:
             return try_out_apart(partial(loaded, recipe_named(system.run.model).code, folder), domains, seconds)

@@ -20,6 +20,8 @@ from wozlab.dialogue.errors import InputError, no_such
 from wozlab.dialogue.knowledge_base import KnowledgeBase
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
+MOST_AT_ONCE = 8
+MOST_SERVED_AT_ONCE = 128
 
 # A network's reply is thousands of small steps. Threads that take turns at each of them are slower than one alone.
 _one_network = threading.Lock()
@@ -98,6 +100,12 @@ def pin(name: str, task: str = REPLY) -> str:
 def queue(name: str) -> str:
     kind = System.objects.filter(name=name).values_list("kind", flat=True).first()
     return BUILDERS[kind].queue if kind in BUILDERS else "reply"
+
+
+def most_at_once(name: str) -> int:
+    """The threads of one worker that a system may hold, so that a slow or hung one leaves the rest to the others."""
+    system = System.objects.filter(name=name).first()
+    return MOST_SERVED_AT_ONCE if system and is_served(system) else MOST_AT_ONCE
 
 
 def reply(name: str, domains: Iterable[Domain], history: Sequence[Turn], knowledge_base: KnowledgeBase) -> Reply:

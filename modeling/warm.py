@@ -12,6 +12,7 @@ from modeling.models.system import RUN
 from modeling.recipes import import_heavy, recipe_named
 from modeling.runs.files import local_copy
 from wozlab.dialogue.domain import Domain
+from wozlab.jobs.connections import release_connection
 
 MOST_WARM = 12
 
@@ -27,10 +28,13 @@ def build(system: System, domains: Iterable[Domain] = (), device: str = "cpu") -
 
 
 def warm(system: System, domains: Iterable[Domain] = ()) -> Any:
-    """As `build`, but kept for the next call."""
+    """As `build`, but kept for the next call. The caller has no database connection while it loads or thinks."""
     domains = [] if system.kind == RUN else list(domains)
     key = (system.name, system.created_at, *(domain.model_dump_json() for domain in domains))
-    return _once(key, lambda: build(system, domains))
+    release_connection()
+    made = _once(key, lambda: build(system, domains))
+    release_connection()
+    return made
 
 
 def _once(key: Hashable, make: Callable[[], Any]) -> Any:

@@ -26,6 +26,8 @@ class MockEndpoint(ThreadingHTTPServer):
     Each is (status, body, headers), HANG, DROP or TRICKLE, or a function from the request's messages to one of these.
     """
 
+    request_queue_size = 256
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"

@@ -31,8 +31,6 @@ log = logging.getLogger(__name__)
 REQUEUE_AFTER = timedelta(seconds=5)
 """A task that has not been claimed by then may have been lost."""
 CLAIM_LASTS = timedelta(seconds=30)
-MOST_AT_ONCE = 8
-"""The threads of one worker that one system may hold, so that a slow or hung one leaves the rest to the others."""
 
 _composing: defaultdict[str, set[int]] = defaultdict(set)
 _composing_lock = threading.Lock()
@@ -47,6 +45,8 @@ def tend_replies() -> None:
                 _settle(pending)
         elif pending.deadline <= now:
             _settle(pending)
+        elif pending.claimed_at and now - pending.claimed_at < CLAIM_LASTS:
+            continue
         elif not pending.queued_at or now - pending.queued_at > REQUEUE_AFTER:
             _queue(pending)
 
@@ -57,11 +57,12 @@ def compose_reply(pending_id: int) -> None:
     stored = PendingReply.objects.filter(pk=pending_id)
     if not (system := stored.values_list("dialogue__system", flat=True).first()):
         return
+    most = provider("most_at_once")(system)
     with _composing_lock:
         own = _composing[system]
         if pending_id in own:
             return
-        if has_room := len(own) < MOST_AT_ONCE:
+        if has_room := len(own) < most:
             own.add(pending_id)
     if not has_room:
         stored.update(queued_at=None)

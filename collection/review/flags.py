@@ -46,7 +46,8 @@ def pasted(evidence: Evidence) -> str:
 
 def too_fast(evidence: Evidence) -> str:
     turn, dialogue = evidence.turn, evidence.dialogue
-    if turn.provenance == "transcribed":
+    # A turn has no seconds when the clock was set back while it was written.
+    if turn.provenance == "transcribed" or turn.seconds <= 0:
         return ""
     clicked = sum(len(dialogue.scenario.kb.rows[cell["row"]].get(cell["column"], "")) for cell in turn.cells)
     typed = max(0, len(turn.text) - clicked - turn.extra.get("pasted", 0))

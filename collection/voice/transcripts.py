@@ -13,6 +13,7 @@ from collection.models import Seat
 from collection.models.voice import Recording
 from wozlab.crowd.alerts import alert
 from wozlab.crowd.providers import provider
+from wozlab.jobs.connections import release_connection
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +52,7 @@ def transcribe_recording(recording_id: int) -> None:
         return
     revision = recording.seat.dialogue.revision
     model = revision.pinned["spoken"]["whisper"][revision.config.spoken.whisper]
+    release_connection()
     try:
         heard = provider("transcribe")(model, bytes(recording.wav), revision.config.language)
     except Exception:

@@ -68,7 +68,7 @@ def _records(study: Study, seats: QuerySet[Seat]) -> Iterator[Record]:
 def _waits(study: Study) -> dict[tuple[int, int], float]:
     paired = study.assignments.filter(outcome=Assignment.Outcome.PAIRED)
     return {
-        (participant, number): round((closed - opened).total_seconds(), 2)
+        (participant, number): max(0.0, round((closed - opened).total_seconds(), 2))
         for participant, number, opened, closed in paired.values_list("participant", "number", "opened_at", "closed_at")
         if closed
     }

@@ -13,6 +13,7 @@ from modeling.systems import is_remote, is_served
 from wozlab.dialogue.agent import Agent
 from wozlab.dialogue.errors import InputError
 from wozlab.dialogue.failures import Cause, NoAnswer
+from wozlab.jobs.connections import release_connection
 
 AT_ONCE = 4
 MOST_REJECTED_IN_A_ROW = 10
@@ -42,6 +43,7 @@ class Interview:
         self._progress = progress or self._progress
         if is_remote(self.system):
             record_disclosures(self.system.name, (question.key for question in self.questions if question.key))
+        release_connection()
         if is_served(self.system) and at_once > 1:
             self._ask_together(agent, at_once)
         while self._unasked:
@@ -137,6 +139,7 @@ class Interview:
 
     def _report(self) -> None:
         self._progress(len(self._answers), len(self.questions))
+        release_connection()
 
     def _stopped(self, number: int, error: Exception) -> InputError:
         problem = str(error)

@@ -2,18 +2,23 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 
 from collection.drafts import Draft
 from collection.live import replies
 from collection.live.chat import say
-from collection.models import PendingReply
+from collection.live.pairing import pair
+from collection.models import Flag, PendingReply
+from collection.review.screening import screen_ended
 from collection.turns import Author
 from modeling import systems
-from tests.evaluation.arms import evaluation, next_chat, talk
+from modeling.agents.rule_based import RuleBased
+from tests.evaluation.arms import arrive, chat_of, evaluation, next_chat, talk
 from tests.studies import open_study, pass_time
 from wozlab.crowd.assignments import current_assignment
 from wozlab.crowd.models.pay import LedgerLine
 from wozlab.dialogue.agent import Reply
+from wozlab.site.tables import QUEUES
 
 
 @pytest.fixture
@@ -87,7 +92,7 @@ def test_a_slow_arm_leaves_the_workers_other_threads_to_the_rest(db, monkeypatch
                 replies.compose_reply(pending)
         return Reply(text="Hello")
 
-    monkeypatch.setattr(replies, "MOST_AT_ONCE", 1), monkeypatch.setattr(systems, "reply", reply)
+    monkeypatch.setattr(systems, "MOST_AT_ONCE", 1), monkeypatch.setattr(systems, "reply", reply)
     replies.compose_reply(waiting[0])
     assert asked == ["slow", "rule-based", "rule-based", "rule-based"]
     assert PendingReply.objects.filter(due_at=None, claimed_at=None, queued_at=None).count() == 2
@@ -120,3 +125,35 @@ def test_a_lost_task_is_queued_again(network, driver, monkeypatch):
     pass_time(6)
     wait_for_reply(network, driver)
     assert len(driver.transcript) == 2
+
+
+def test_a_system_thinks_without_a_database_connection_and_is_not_queued_again_meanwhile(network, driver, monkeypatch):
+    held, queued = [], []
+
+    def reply(self, history, knowledge_base):
+        held.append(connection.connection)
+        monkeypatch.setattr(replies.compose_reply, "apply_async", lambda *args, **kwargs: queued.append(args))
+        pass_time(6), replies.tend_replies()
+        return Reply(text="Hello")
+
+    monkeypatch.setattr(RuleBased, "reply", reply)
+    driver.say("Hello")
+    wait_for_reply(network, driver)
+    assert (held, queued, len(driver.transcript)) == ([None], [], 2)
+
+
+def test_an_endpoint_may_answer_a_hundred_chats_at_once_and_still_leaves_threads_free(db):
+    systems.create_system("served", "endpoint", {})
+    assert 100 <= systems.most_at_once("served") < QUEUES["slow"]
+    assert systems.most_at_once("rule-based") == 8
+
+
+def test_a_clock_that_is_set_back_gives_no_negative_time_or_pay_and_no_flag(db):
+    study = evaluation(["rule-based"], pay={"per_minute_waited": "0.60"})
+    driver = arrive(study, "driver")
+    pass_time(-3600), pair(study.pk), pass_time(-3600)
+    talk(chat := chat_of(driver))
+    screen_ended()
+    assert chat.turns.first().seconds == 0
+    assert not LedgerLine.objects.filter(cents__lt=0)
+    assert not Flag.objects.filter(turn__position=0)

@@ -77,7 +77,8 @@ class Job(models.Model):
     def duration(self) -> timedelta | None:
         if not self.started_at:
             return None
-        return timedelta(seconds=round(((self.ended_at or timezone.now()) - self.started_at).total_seconds()))
+        taken = (self.ended_at or timezone.now()) - self.started_at
+        return timedelta(seconds=max(0, round(taken.total_seconds())))
 
 
 class Folder(models.Model):

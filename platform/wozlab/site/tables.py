@@ -13,6 +13,7 @@ SERVICES = {
     "reply": "modeling.systems.reply",
     "pin": "modeling.systems.pin",
     "queue": "modeling.systems.queue",
+    "most_at_once": "modeling.systems.most_at_once",
     "stand_in": "modeling.systems.stand_in",
     "postpone": "collection.live.ending.postpone_chats",
     "follow_consent": "collection.datasets.withheld_since.follow_consent",
@@ -37,7 +38,7 @@ SWEEPS = [
 ]
 
 # Each Celery queue has a worker of its own, so that a chat never waits behind slower work. The value is its threads.
-QUEUES = {"default": 4, "reply": 4, "slow": 32, "train": 1}
+QUEUES = {"default": 4, "reply": 4, "slow": 192, "train": 1}
 
 # The tasks that beat sends, and the seconds between them.
 SCHEDULE = {

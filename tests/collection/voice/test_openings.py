@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
+from django.db import connection
 from django.db.models import F
 from django.test import Client
 
@@ -185,3 +186,10 @@ def test_clearing_a_rehearsal_takes_its_audio(speaker):
     assert Turn.objects.get().provenance == "simulated"
     clear_simulated(study)
     assert not Recording.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_whisper_listens_without_a_database_connection(speaker, monkeypatch):
+    monkeypatch.setattr("modeling.whisper.transcribe", lambda *_: "held" if connection.connection else "free")
+    record(speaker)
+    assert transcript(speaker) == {"state": "heard", "text": "free"}

@@ -47,7 +47,7 @@ class PayConfig(Document):
 
     def for_waiting(self, seconds: float) -> Decimal:
         """Whole seconds count, and the amount is rounded up."""
-        return (self.per_minute_waited * int(seconds) / 60).quantize(ZERO, ROUND_UP)
+        return (self.per_minute_waited * max(0, int(seconds)) / 60).quantize(ZERO, ROUND_UP)
 
     @property
     def pays(self) -> bool:

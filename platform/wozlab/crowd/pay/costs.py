@@ -42,6 +42,6 @@ def costs_of(study: Study, accounts: list[Account]) -> Costs:
 def _hours(account: Account) -> float:
     """From arrival to the code, reading and waiting included, for someone who began the work."""
     person = account.participant
-    return (
-        (person.ended_at - person.arrived_at).total_seconds() / 3600 if person.ended_at and person.instructed_at else 0
-    )
+    if not (person.ended_at and person.instructed_at):
+        return 0
+    return max(0.0, (person.ended_at - person.arrived_at).total_seconds()) / 3600
