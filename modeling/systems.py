@@ -7,12 +7,14 @@ from contextlib import nullcontext
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from collection.models.dialogue import HUMAN
 from modeling.agents.builders import BUILDERS
 from modeling.models import System
 from modeling.models.system import FILE, PEOPLE, REPLY, RULE_BASED, RUN
 from modeling.warm import warm
+from wozlab.crowd.compiled import compiled
 from wozlab.dialogue.agent import Reply
 from wozlab.dialogue.conversation import Turn
 from wozlab.dialogue.domain import Domain
@@ -36,12 +38,24 @@ def all_systems(user: Any = None) -> Any:
 
 def find_system(name: str, user: Any = None) -> System:
     """A system that is ready for use."""
-    systems = all_systems(user)
-    if not (re.fullmatch(NAME, name) and (system := systems.filter(name=name).first())):
-        raise InputError(no_such("system", name, systems.values_list("name", flat=True)))
+    system = None
+    if re.fullmatch(NAME, name):
+        system = (None if user else _stored(name)) or all_systems(user).filter(name=name).first()
+    if not system:
+        raise InputError(no_such("system", name, all_systems(user).values_list("name", flat=True)))
     if system.kind == RUN and not system.run.finished_at:
         raise InputError(f'The run "{name}" is {system.run.state}. Only a finished run can be used.')
     return system
+
+
+def _stored(name: str) -> System | None:
+    return next(iter(_named(name)), None)
+
+
+@compiled
+def _named(name: str) -> QuerySet[System]:
+    """Each reply in a chat asks this several times."""
+    return System.objects.filter(name=name).select_related("run__job")
 
 
 def find_live(name: str, task: str = REPLY, user: Any = None) -> System:
@@ -98,13 +112,13 @@ def pin(name: str, task: str = REPLY) -> str:
 
 
 def queue(name: str) -> str:
-    kind = System.objects.filter(name=name).values_list("kind", flat=True).first()
-    return BUILDERS[kind].queue if kind in BUILDERS else "reply"
+    system = _stored(name)
+    return BUILDERS[system.kind].queue if system and system.kind in BUILDERS else "reply"
 
 
 def most_at_once(name: str) -> int:
     """The threads of one worker that a system may hold, so that a slow or hung one leaves the rest to the others."""
-    system = System.objects.filter(name=name).first()
+    system = _stored(name)
     return MOST_SERVED_AT_ONCE if system and is_served(system) else MOST_AT_ONCE
 
 
