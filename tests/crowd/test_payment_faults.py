@@ -5,12 +5,13 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 
 import httpx
 import pytest
-from django.db import connection
+from django.db import connection, connections
 
 from tests.collection.live.test_races import at_once
 from tests.crowd.earners import age_batches, figures, finisher, pay, prolific_study, states
@@ -142,8 +143,9 @@ def test_one_bonus_batch_is_sent_at_a_time_across_studies(prolific):
 
 def test_a_second_task_leaves_a_study_alone_while_the_first_is_at_it(prolific):
     study, person = intended_payment(prolific)
-    with payment_lock(study) as held:
-        at_once(lambda: tend_one(study.pk))
+    # On a thread, because a fork would first close the connection that holds PostgreSQL's lock.
+    with payment_lock(study) as held, ThreadPoolExecutor(1) as thread:
+        thread.submit(lambda: (tend_one(study.pk), connections.close_all())).result()
         assert held and not prolific.received
     at_once(lambda: tend_one(study.pk))
     assert prolific.received == {person.submission_id: 140}
