@@ -15,6 +15,8 @@ settings.load_profile("wozlab")
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 # With torch and Django loaded, each full collection takes long.
 gc.set_threshold(50_000)
+# A forked child must not free its parent's garbage: FFmpeg would wait for threads that the child does not have.
+os.register_at_fork(after_in_child=gc.freeze)
 
 WITHOUT_DATABASE = (
     "tests/dialogue/",
