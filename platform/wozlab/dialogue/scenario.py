@@ -42,8 +42,8 @@ class Scenario(Document):
 
     @property
     def table_identity(self) -> str:
-        """A digest of the rows in their order, whatever the columns are called. Empty if there are none."""
-        return _digest([sorted(row.values()) for row in self.kb.rows]) if self.kb.rows else ""
+        """A digest of the rows, whatever their order and the columns' names. Empty if there are none."""
+        return _digest(sorted(sorted(row.values()) for row in self.kb.rows)) if self.kb.rows else ""
 
 
 def _digest(content: object) -> str:

@@ -52,6 +52,16 @@ def test_no_arm_plays_a_scenario_that_one_was_trained_on_even_under_the_same_see
     assert indexes(open_study(**SETTINGS, dialogues=4, seed=0)) == [2, 2, 4, 4, 6, 6, 7, 7]
 
 
+def test_the_same_rows_in_another_order_are_no_new_scenario(train, monkeypatch):
+    def reversed_rows(*arguments):
+        made = generate_scenario(*arguments)
+        return made.model_copy(update={"kb": made.kb.model_copy(update={"rows": made.kb.rows[::-1]})})
+
+    train()
+    monkeypatch.setattr("evaluation.live.unseen.generate_scenario", reversed_rows)
+    assert indexes(open_study(**SETTINGS, dialogues=2)) == [2, 2, 4, 4]
+
+
 def test_a_run_that_did_not_note_its_scenarios_is_known_by_its_dataset(train):
     train()
     name = f"{Run.objects.get().folder}/seen.json"
