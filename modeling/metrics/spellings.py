@@ -10,7 +10,7 @@ from modeling.metrics.cells import SPELLED_UNITS, Cells, is_found_by_value
 from modeling.metrics.entities import Entities
 from wozlab.dialogue.amounts import Amount, amount_of, amounts_in
 from wozlab.dialogue.entities import Lexicon, Mention, normal_form, street_spellings
-from wozlab.dialogue.units import TIME
+from wozlab.dialogue.units import CLOCK, TIME
 
 SHORTENED = re.compile(r"(?:the (?=\d+(?:st|nd|rd|th)$))?(.+?)(?: activity| appointment)?", re.IGNORECASE)
 TEMPERATURE = re.compile(r"(-?\d+)F", re.IGNORECASE)
@@ -46,8 +46,10 @@ class _Amounts:
     """Amounts under their size, in which 3.5 m and 350 cm agree."""
 
     def __init__(self, values: Iterable[str], spelled: Iterable[str]) -> None:
-        self.spelled_units = {amount.unit for amount in map(amount_of, spelled) if amount}
+        written = {value: amount for value in sorted(spelled) if (amount := amount_of(value))}
+        self.spelled_units = {amount.unit for amount in written.values()}
         """Those of the values that are found by their spelling instead."""
+        self.clock_times = {amount.numbers[0]: value for value, amount in written.items() if amount.unit == CLOCK}
         self._by_size: dict[Decimal, list[Amount]] = defaultdict(list)
         self.kinds = set[str]()
         for amount in filter(None, map(amount_of, sorted(values))):
@@ -76,7 +78,7 @@ def _divided(entities: Entities, values: Iterable[str]) -> tuple[Lexicon[str], _
     """The values that are found by their spelling, and those that are found by their value."""
     values = set(values)
     if not entities.cells:
-        return _lexicon(sorted(values)), _Amounts([], [])
+        return _lexicon(sorted(values)), _Amounts([], values)
     amounts = set(filter(is_found_by_value, values))
     return _lexicon(sorted(values - amounts)), _Amounts(amounts, values - amounts)
 
@@ -95,6 +97,8 @@ class Finder:
         self._lexicons = [lexicon for lexicon, _ in sources]
         self._amounts = [amounts for _, amounts in sources]
         self._by_value = entities.cells is not None
+        # A corpus with a list of entities is scored by that list's spellings.
+        self._by_clock = not entities.listed and any(amounts.clock_times for amounts in self._amounts)
         self._found: dict[str, list[Mention[str]]] = {}
 
     def identity(self, value: str) -> str:
@@ -108,6 +112,7 @@ class Finder:
         if text not in self._found:
             candidates = [mention for lexicon in self._lexicons for mention in lexicon.find(text)]
             candidates += self._amounts_in(text) if self._by_value else []
+            candidates += self._clock_times_in(text) if self._by_clock else []
             candidates += [Mention((identity(f"{low[0]}F"),), *low.span()) for low in RANGE_START.finditer(text)]
             kept: list[Mention[str]] = []
             for mention in sorted(candidates, key=lambda mention: (mention.start, -mention.end)):
@@ -118,6 +123,13 @@ class Finder:
 
     def identities(self, text: str) -> set[str]:
         return {min(mention.meanings) for mention in self.find(text)}
+
+    def _clock_times_in(self, text: str) -> Iterator[Mention[str]]:
+        """The tables' times on either clock: `17:00` for `5pm`."""
+        for said in amounts_in(text):
+            cells = (amounts.clock_times.get(minutes) for amounts in self._amounts for minutes in said.numbers)
+            if said.unit == CLOCK and (cell := next(filter(None, cells), None)):
+                yield Mention((identity(cell),), said.start, said.end)
 
     def _amounts_in(self, text: str) -> Iterator[Mention[str]]:
         """Where the tables hold prices, any price is an entity, so that one in the wrong currency is a wrong one."""

@@ -137,3 +137,11 @@ def test_the_signature_names_the_cells_only_where_there_are_such():
     plain = table(["event", "time"], ["dinner", "7pm"], ["lunch", "1pm"])
     assert "+cells-" in scored(HOTELS, "a", "b", "c").signature
     assert "+cells-" not in scored(plain, "a", "b", "c").signature
+
+
+@pytest.mark.parametrize(
+    ("cell", "said", "f1"), [("5pm", "17:00", 100), ("17:00", "5 p.m.", 100), ("5pm", "05:00", 0), ("5pm", "09:00", 0)]
+)
+def test_a_time_is_the_same_on_either_clock(cell, said, f1):
+    shops = table(["shop", "closes"], ["Elm", cell], ["Oak", "9am"])
+    assert scored(shops, "When does Elm close?", f"At {cell} today.", f"At {said} today.").entity_f1 == f1
