@@ -20,7 +20,8 @@ from wozlab.jobs.stored_files import discard_unowned_files, discard_uploads
 
 STOPPED = "A dialogue that it was reading has been redacted or erased. Start it again."
 WITHDRAWN = "Its files were deleted after an erasure or a redaction. Export again."
-NOTICE = f"This folder held an export from wozlab. {WITHDRAWN}"
+HELD_EXPORT = "This folder held an export from wozlab."
+NOTICE = f"{HELD_EXPORT} {WITHDRAWN}"
 TAKEN_UNNAMED = "An export of something that is not shared with you was taken. A superuser can see by whom."
 
 Since = dict[str, datetime]
@@ -56,7 +57,7 @@ def discard_job_files(since: Since, withdrawn: Sequence[Version], spared: Sequen
         is_other = dataset not in held and "withdrawn" in job.result
         is_gone = dataset and not _existed(dataset, job.ended_at or timezone.now(), standing)
         if (is_gone and not is_other) or _read_study(job, since):
-            yield from _discard(job)
+            yield from discard_files(job, WITHDRAWN)
     yield from _imported_files(held)
 
 
@@ -109,17 +110,18 @@ def _read_study(job: Job, since: Since) -> bool:
     return any(since[name] <= ended_at for name in job.arguments.get("studies", ()) if name in since)
 
 
-def _discard(job: Job) -> Iterator[Note]:
+def discard_files(job: Job, reason: str) -> Iterator[Note]:
+    """Delete a job's download and what it delivered to folders, and leave the reason in their place."""
     if job.file:
         job.file.delete(save=False)
         yield Note(f"The download of job {job.pk} is deleted.")
     for folder in list(job.folders.filter(checksums__isnull=False)):
-        if clear_folder(folder, NOTICE):
+        if clear_folder(folder, f"{HELD_EXPORT} {reason}"):
             yield Note(f"The export in {folder.path} is deleted.", "An export on the server is deleted.")
         else:
             yield _left(f"An export to {folder.path} was moved or changed, or is on another machine.")
     if "withdrawn" not in job.result:
-        job.result |= {"withdrawn": True, "summary": f"{job.result.get('summary', '')} {WITHDRAWN}"}
+        job.result |= {"withdrawn": True, "summary": f"{job.result.get('summary', '')} {reason}"}
     Job.objects.filter(pk=job.pk).update(file="", result=job.result)
 
 

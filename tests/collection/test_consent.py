@@ -267,6 +267,17 @@ def test_a_revision_takes_back_the_downloads_that_hold_their_words(revised, wozl
     assert not files_holding(MARKER, settings.MEDIA_ROOT)
 
 
+def test_a_revision_clears_the_folders_that_hold_their_words_and_names_one_that_was_moved(revised, tmp_path):
+    kept, moved = tmp_path / "kept", tmp_path / "moved"
+    jobs = [run_here("export", "", {"format": "jsonl", "dataset": "cars", "out": str(out)}) for out in (kept, moved)]
+    assert files_holding(MARKER, kept)
+    moved.rename(tmp_path / "elsewhere")
+    study = revised()
+    assert not files_holding(MARKER, kept)
+    assert "consent is now withheld" in (kept / "WITHDRAWN.txt").read_text()
+    assert f"job {jobs[1].pk} holds withheld words" in study.alerts.get().message
+
+
 def test_a_revision_stops_a_job_that_has_read_their_words(revised, tmp_path):
     def watch(step, done, total):
         if step == "Packing":
@@ -296,6 +307,7 @@ def test_a_datasets_previous_and_next_pass_over_their_dialogue(revised, admin_cl
 
 def test_predict_leaves_them_out_of_an_old_export(revised, wozlab, remote, tmp_path):  # noqa: F811
     wozlab("dataset export cars --format kvret --out", tmp_path)
+    (copy := tmp_path / "my-copy.json").write_bytes((tmp_path / "kvret_train_public.json").read_bytes())
     revised()
-    wozlab("predict oracle", tmp_path / "kvret_train_public.json")
+    wozlab("predict oracle", copy)
     assert remote.asked == 2
