@@ -32,7 +32,7 @@ from modeling.networks.row_pointer.training import PointerLearner, load
 from wozlab.dialogue.conversation import Conversation
 from wozlab.dialogue.formats import kvret
 
-TIMED_REPLIES, TIMED_DIALOGUES = 100, 800
+TIMED_REPLIES, TIMED_DIALOGUES, MOST_AT_ONCE = 100, 800, 8
 PARTS = ("scores", "renamed", "speed")
 
 
@@ -90,13 +90,19 @@ def renamed(
 
 def reply_times(agent: RowPointerAgent, split: Sequence[Conversation]) -> dict[str, float]:
     asked = [(each.turns[:position], each.kb) for each in split for position in assistant_positions(each)]
-    times = []
-    for history, kb in Random(0).sample(asked, 1 + TIMED_REPLIES):
+    asked, times = Random(0).sample(asked, 1 + TIMED_REPLIES), []
+    for history, kb in asked:
         started = time.process_time()
         agent.reply(history, kb)
         times.append(1000 * (time.process_time() - started))
-    warm = times[1:]
-    return {"median_ms": round(statistics.median(warm)), "p95_ms": round(statistics.quantiles(warm, n=20)[-1])}
+    warm, started = times[1:], time.process_time()
+    for start in range(1, len(asked), MOST_AT_ONCE):
+        agent.reply_many(asked[start : start + MOST_AT_ONCE])
+    return {
+        "median_ms": round(statistics.median(warm)),
+        "p95_ms": round(statistics.quantiles(warm, n=20)[-1]),
+        "times_as_fast_in_batches": round(sum(warm) / (1000 * (time.process_time() - started)), 2),
+    }
 
 
 def training_speed(agent: RowPointerAgent, train: Sequence[Conversation]) -> float:

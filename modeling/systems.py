@@ -1,15 +1,14 @@
 """Systems by name, for the layers that know nothing else about them."""
 
 import re
-import threading
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import nullcontext
 from typing import Any
 
 from django.db import IntegrityError, transaction
 
 from collection.models.dialogue import HUMAN
 from modeling.agents.builders import BUILDERS
+from modeling.agents.line import Line
 from modeling.agents.outside.specs import TRANSFORMERS
 from modeling.models import System
 from modeling.models.system import FILE, PEOPLE, REPLY, RULE_BASED, RUN
@@ -24,8 +23,7 @@ NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
 MOST_AT_ONCE = 8
 MOST_SERVED_AT_ONCE = 128
 
-# A network's reply is thousands of small steps. Threads that take turns at each of them are slower than one alone.
-_one_network = threading.Lock()
+_networks = Line()
 
 
 def all_systems(user: Any = None) -> Any:
@@ -129,5 +127,6 @@ def reply(name: str, domains: Iterable[Domain], history: Sequence[Turn], knowled
     """Return the named system's reply from a table, or with tools. Call this on a worker: it may load a model."""
     system = find_live(name)
     agent = warm(system, domains)
-    with _one_network if system.is_trained and not system.is_tuned else nullcontext():
-        return ask(agent, history, knowledge_base)
+    if system.is_trained and not system.is_tuned:
+        return _networks.ask(agent, history, knowledge_base)
+    return ask(agent, history, knowledge_base)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import torch
 
-from modeling.networks.row_pointer.batches import collate
+from modeling.networks.row_pointer.batches import alike, collate
 from modeling.networks.row_pointer.checking import Check
 from modeling.networks.row_pointer.consensus import ranked
 from modeling.networks.row_pointer.decoding import Draft, decode
@@ -24,6 +24,8 @@ FEWEST_ADMITTING = 0.25
 """An offer of help, or an admission of not knowing, is given if more than this share of the samples are that."""
 FEWEST_PASSING = 0.2
 """If no more than this share of the samples pass the check, those few are mostly garbled, and the advice is given."""
+SAMPLED_AT_ONCE = 8
+"""On a CPU, where a larger batch gains no more than its padding costs."""
 
 
 class RowPointerAgent:
@@ -40,12 +42,11 @@ class RowPointerAgent:
     def reply_many(self, pairs: Sequence[tuple[Sequence[Turn], KnowledgeBase]]) -> list[Reply]:
         readings = [DialogueInputs(self.language, self.settings, kb, history[-MOST_TURNS:]) for history, kb in pairs]
         examples = [reading.example(len(reading.turns)) for reading in readings]
-        # Sampling fills a CPU by itself, and a batch would only add padding.
-        step = 1 if self.settings.samples and self.device.type == "cpu" else len(examples)
-        drafts = [
-            each for start in range(0, len(examples), step) for each in self.drafts(examples[start : start + step])
-        ]
-        return [self._choose(*each) for each in zip(readings, examples, drafts, strict=True)]
+        size = SAMPLED_AT_ONCE if self.settings.samples and self.device.type == "cpu" else len(examples)
+        drafts = dict[int, list[Draft]]()
+        for numbers in alike(examples, size):
+            drafts.update(zip(numbers, self.drafts([examples[number] for number in numbers]), strict=True))
+        return [self._choose(reading, examples[number], drafts[number]) for number, reading in enumerate(readings)]
 
     def drafts(self, examples: Sequence[Example]) -> list[list[Draft]]:
         batch = collate(examples, self.device)

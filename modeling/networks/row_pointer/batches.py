@@ -4,12 +4,15 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from modeling.networks.row_pointer.examples import Example
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,16 @@ def shuffled(examples: Sequence[Example], size: int, rng: random.Random) -> list
     return rng.sample(batches, len(batches))
 
 
+def alike(examples: Sequence[Example], size: int) -> list[list[int]]:
+    """The examples' numbers, in batches whose tables are of like sizes."""
+    numbers = sorted(range(len(examples)), key=lambda number: _table_size(examples[number]))
+    groups = groupby(numbers, lambda number: _table_size(examples[number]))
+    return [piece for _, group in groups for piece in _pieces(list(group), size)]
+
+
 def _table_size(example: Example) -> int:
     return ((len(example.rows) + 7) // 8).bit_length()
 
 
-def _pieces(examples: list[Example], size: int) -> list[list[Example]]:
-    return [examples[start : start + size] for start in range(0, len(examples), size)]
+def _pieces(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -30,7 +30,7 @@ REQUESTS = {
 }
 
 # Each Celery queue has a worker of its own, so that a chat never waits behind slower work. The value is its threads.
-QUEUES = {"default": 4, "reply": 4, "slow": 192, "train": 1}
+QUEUES = {"default": 4, "reply": 16, "slow": 192, "train": 1}
 
 # The tasks that beat sends, and the seconds between them.
 SCHEDULE = {
