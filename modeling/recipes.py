@@ -12,7 +12,7 @@ from wozlab.dialogue.errors import InputError, no_such
 
 RECIPES: dict[str, Recipe] = {**kv_net.RECIPES, **row_pointer.RECIPES, **kabem.RECIPES, **fine_tune.RECIPES}
 
-MODELS_EXTRA = {"torch", "transformers", "tokenizers", "safetensors", "optuna", "peft"}
+MODELS_EXTRA = {"torch", "transformers", "tokenizers", "safetensors", "peft"}
 
 
 def recipe_named(name: str) -> Recipe:

@@ -55,6 +55,12 @@ class Range:
     high: float
     log: bool = False
 
+    def at(self, share: float) -> float:
+        """Return the value that lies this share of the way from `low` to `high`."""
+        if self.log:
+            return float(self.low * (self.high / self.low) ** share)
+        return self.low + (self.high - self.low) * share
+
 
 @dataclass(frozen=True)
 class Recipe:
