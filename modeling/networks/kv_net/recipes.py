@@ -8,7 +8,8 @@ from modeling.training.recipe import Range, Recipe
 PAPER = {
     "masked": False,
     "attention_size": 200,
-    "embedding_scale": 1,
+    # An embedding is a layer with a single input, so unit scaling gives it a variance of 1: the square root of `size`.
+    "embedding_scale": 14,
     "dropout": 0.15,
     "learning_rate": 1e-3,
     "decay": False,
@@ -16,7 +17,6 @@ PAPER = {
     "patience": 5,
     "name_entries": False,
     "named_rows_only": False,
-    "literal_echoes": False,
     "summed_inputs": False,
     "own_row_from": 1,
     "whole_softmax": True,

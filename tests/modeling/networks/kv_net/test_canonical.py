@@ -57,9 +57,18 @@ def test_a_forecast_is_offered_only_once_its_city_has_been_named():
     assert len(read(WEATHER, "Hello", "Hello", **PAPER)[0].entries) == 8
 
 
-def test_what_the_driver_said_stays_literal_except_under_the_papers_settings():
+def test_under_the_papers_settings_an_echoed_word_is_not_taken_for_another_citys_forecast():
+    exchange = "Will it snow in Reno?", "It will not snow."
+    assert links(WEATHER, *exchange, **PAPER) == []
+    assert links(WEATHER, *exchange, **PAPER, literal_echoes=False) == [(1, "tuesday", "sky")]
+
+
+def test_what_the_driver_said_stays_literal():
     assert links(CALENDAR, "Is yoga at 1pm?", "Yoga is at 1pm.") == [(2, "event", "")]
-    assert links(CALENDAR, "Is yoga at 1pm?", "Yoga is at 1pm.", **PAPER) == [(2, "time", "")]
+    assert links(CALENDAR, "Is yoga at 1pm?", "Yoga is at 1pm.", literal_echoes=False) == [
+        (2, "event", ""),
+        (2, "time", ""),
+    ]
 
 
 def test_the_inverse_lexicon_draws_spellings_as_often_as_people_wrote_them():

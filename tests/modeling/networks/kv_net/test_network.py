@@ -87,6 +87,7 @@ def test_padding_changes_no_gradient(in_car, model):
 def test_weights_start_unit_scaled_with_the_forget_gates_open(in_car):
     torch.manual_seed(0)
     network = KvLearner(in_car, KvSettings(**PAPER), CPU).network
+    assert network.embedding.weight[1:].std().item() == pytest.approx(1, abs=0.05)
     assert network.u(torch.randn(500, 400)).std().item() == pytest.approx(1, abs=0.05)
     for lstm in (network.encoder, network.decoder):
         assert [set(gate.tolist()) for gate in lstm.weight_ih_l0[:, -1].chunk(4)] == [{0}, {1}, {0}, {0}]
