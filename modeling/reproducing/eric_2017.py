@@ -10,6 +10,7 @@ from modeling.reproducing.datasets import QUICK_SIZES, imported, sampled
 from modeling.reproducing.eric_2017_tables import table_1, table_2, table_3
 from modeling.reproducing.experiments import Experiment, Plan, experiments_of
 from modeling.reproducing.running import Scores, do_here
+from modeling.reproducing.searches import search_tables
 from modeling.reproducing.tables import Reproduction, method_of, scores_of
 from modeling.scores.stored import find_scorable, second_reply_studies
 from wozlab.dialogue.errors import InputError
@@ -63,6 +64,7 @@ def report(plan: Plan, scores: Scores, watcher: Watcher) -> Reproduction:
     ours = {model: scores_of(scores, model, version) for model in [RULE_BASED, *plan.models]}
     people = _second_people(f"{name}-human-row", version, watcher)
     tables = [table_1(version.stats), table_2(version.stats), table_3(ours, people)]
+    tables += search_tables(scores, version, "search", "The random search")
     return Reproduction(TITLE, method_of(plan, [version]), tables, scores, _studies(name, version, ours))
 
 

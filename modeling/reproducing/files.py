@@ -77,7 +77,9 @@ def score_records(reproduction: Reproduction) -> list[dict[str, Any]]:
         seed = each.setup.overrides["seed"] if each.setup else None
         record = {"system": each.system, "model": each.model, "seed": seed, "dataset": str(each.version)}
         figures = {name: score.measures[name] for name in PROTOCOLS[score.protocol].figures}
-        records.append(record | figures | {"signature": score.signature})
+        summary = run.summary if (run := each.run) else {}
+        epochs = {name: summary.get(name) for name in ("best_epoch", "epochs")}
+        records.append(record | figures | {"signature": score.signature} | epochs)
     return records
 
 

@@ -53,7 +53,7 @@ def counted(number: int, noun: str) -> str:
 def method_of(plan: Plan, versions: Sequence[Version]) -> str:
     changes = ", ".join(f"{key}={value}" for key, value in plan.overrides.items())
     settings = f"preset {plan.preset}" if plan.preset else "the default settings"
-    search = f"Seed 0 chose among {counted(plan.trials, 'random trial')} on dev, and the other seeds took its settings."
+    search = f"Seed 0 chose among {counted(plan.trials, 'trial')} on dev, and the other seeds took its settings."
     sentences = [
         QUICK if plan.quick else "",
         f"Each network was trained with {settings}{f' and {changes}' if changes else ''}.",

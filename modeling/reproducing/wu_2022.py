@@ -12,6 +12,7 @@ from modeling.recipes import recipe_named
 from modeling.reproducing.datasets import QUICK_SIZES, imported, sampled
 from modeling.reproducing.experiments import Experiment, Plan, experiments_of
 from modeling.reproducing.running import Scores, do_here
+from modeling.reproducing.searches import search_tables
 from modeling.reproducing.tables import MISSING, Reproduction, Table, method_of, over_seeds, scores_of
 from modeling.scores.protocols import TAGS, compare
 from modeling.tagging.knowledge import EPOCHS, local_knowledge
@@ -104,6 +105,7 @@ def _tables(plan: Plan, version: Version, scores: Scores) -> Iterator[Table]:
     if KABEM in ours and len(ours) > 1:
         rows = [[model, *_differences(seeds, ours[KABEM])] for model, seeds in ours.items() if model != KABEM]
         yield Table(f"{name}-differences", f"{name}: each model less kabem", HEADINGS, rows, TESTS)
+    yield from search_tables(scores, version, f"{name}-search", f"{name}: the random search")
 
 
 def _differences(scores: list[Score], kabem: list[Score]) -> Iterator[str]:

@@ -31,6 +31,8 @@ def test_one_command_gives_the_tables_beside_the_papers_and_studies_that_open(er
     [score] = Score.objects.filter(predictions__system__run__model="kv-net")
     assert table["kv-net", "the paper"] == ["13.2", "48.0", "62.9", "47.0", "41.3"]
     assert table["kv-net", "ours, 1 seed"][:2] == [f"{score.measures[name]:.1f}" for name in ("bleu", "entity_f1")]
+    assert [row[-2:] for row in rows_of(out / "scores.csv")[:3]] == [["best_epoch", "epochs"], ["", ""], ["1", "1"]]
+    assert not (out / "search.csv").exists()
     assert len(result["scores"]) == 6 and not score.system.run.settings["masked"]
     assert ["Test dialogues", "304", "6"] in rows_of(out / "table-2.csv")
     for name in ("tables.html", "tables.tex"):
@@ -76,7 +78,7 @@ def test_the_time_left_follows_from_the_pace_so_far(eric):
     assert time_left.text() == "40% trained, about 1 h 15 min left"
 
 
-def test_workers_get_all_searches_at_once_and_later_seeds_take_the_winner(eric, monkeypatch):
+def test_workers_get_all_searches_at_once_and_later_seeds_take_the_winner(eric, monkeypatch, out):
     waiting = []
 
     def work(seconds):
@@ -91,6 +93,9 @@ def test_workers_get_all_searches_at_once_and_later_seeds_take_the_winner(eric, 
     search, repeat = Run.objects.filter(model="kv-net").order_by("pk")
     assert (len(search.searched), repeat.trials) == (2, 0)
     assert repeat.settings == search.settings | {"seed": 1}
+    headings, *trials = rows_of(out / "search.csv")
+    [kept] = [dict(zip(headings, row, strict=True)) for row in trials if row[0] == "kv-net" and "kept" in row[1]]
+    assert len(trials) == 4 and float(kept["learning_rate"]) == pytest.approx(search.settings["learning_rate"], 0.01)
 
 
 def test_a_second_call_waits_for_queued_jobs_and_names_one_that_is_cancelled(eric, monkeypatch):
