@@ -27,22 +27,11 @@ from wozlab.dialogue.sampling import generate_scenario
 
 # None of these is among the sentences that training makes up, and none was used to choose a setting.
 SMALL_TALK = [
-    *(
-        "hello again",
-        "Hey there, car",
-        "Morning!",
-        "hiya",
-        "Good day to you",
-        "hi, how's your day going?",
-        "Anybody listening?",
-    ),
-    *(
-        "What should I call you?",
-        "Are you alive?",
-        "Tell me a story",
-        "I'm really happy",
-        "What kind of things do you do?",
-    ),
+    *("hello hello", "Hey buddy", "Evening!", "howdy", "Greetings to you", "Good morning, car. Sleep well?"),
+    *("hi, how are things with you?", "Can anyone hear this?", "Hope you are having a great day", "yo"),
+    *("Do you have a name?", "Are you a computer?", "Who built you?", "Do you ever sleep?", "Where were you born?"),
+    *("Tell me a riddle", "I'm so tired", "You're my best friend", "I just felt like saying hi", "Let's have a chat"),
+    *("What are you good at?", "How do I use you?", "What is the meaning of life?", "It's nice to be back"),
 ]
 UNCOVERED = {
     "calendar": ["What should I wear to my {}?", "Do I need a passport for my {}?", "Is my {} going to be expensive?"],

@@ -24,6 +24,15 @@ SMALL_TALK = _lines(f"""
     Tell me a joke. | Sing me a song. | Play some music. | Turn on the radio. | Call my phone. | Say something.
     I am bored. | I love you. | You are funny. | I feel sad. | Nice to meet you. | Just testing. | Hmm.
     Who is this? | Who am I talking to? | Do you have a family? | Do you know me? | Tell me about yourself.
+    Have a nice day. | What a day! | It has been a long day. | How was your day? | Did you have a good day?
+    I had a good time. | Long time no see. | Good to see you. | Good afternoon. | Good night. | Hello to you too.
+    How is everything going? | How have you been? | What are you doing? | What are you up to? | Where are you from?
+    Where do you live? | When were you made? | What do you like? | What do you know? | What are you thinking about?
+    Tell me something funny. | Tell me a secret. | Tell me a {NONSENSE}. | Give me a {NONSENSE} fact. | Talk to me.
+    I just want to talk. | I need a friend. | I like this car. | I am going crazy. | I don't know what to say.
+    Do you get tired? | Will you be my friend? | Would you like to chat? | Is anyone there? | Is this thing on?
+    Hi car. | Hey assistant, how are you? | Hello, can we talk? | Hi, it's me again. | Sorry to bother you.
+    How is your {NONSENSE} going? | How was your {NONSENSE}? | {NONSENSE} to you! | What a {NONSENSE} day.
     {NONSENSE}! | Hello {NONSENSE}. | Hey, {NONSENSE}? | {NONSENSE}, my {NONSENSE}! | Do you like {NONSENSE}?
     You are so {NONSENSE}. | What do you think about {NONSENSE}? | Are you {NONSENSE}? | Who {NONSENSE} you?
     What is your favorite {NONSENSE}? | Can you {NONSENSE}? | Do you ever {NONSENSE}? | I'm feeling {NONSENSE}.
