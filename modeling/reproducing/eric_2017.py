@@ -20,7 +20,7 @@ TITLE = "Eric et al. (2017), reproduced"
 PROTOCOL = "paper"
 MODELS = ["copy-net", "seq2seq", "kv-net-no-attn", "kv-net-no-keys", "kv-net"]
 RATED = [RULE_BASED, "copy-net", "kv-net"]
-"""The systems of Tables 4 and 5."""
+"""The systems of Tables 4 and 5. If neither network was trained, those that were take their place."""
 QUICK = {"size": 16, "attention_size": 8, "epochs": 1}
 
 HUMAN_ROW = """# The human row of Table 3. When every turn has its reply, repeat `wozlab reproduce` to fill the row in.
@@ -81,7 +81,8 @@ def _second_people(study: str, version: Version, watcher: Watcher) -> Score | No
 
 
 def _studies(name: str, version: Version, ours: dict[str, list[Score]]) -> dict[str, str]:
-    systems = ", ".join(_best_on_dev(ours[model]) for model in RATED if model in ours)
+    rated = [model for model in RATED if model in ours]
+    systems = ", ".join(_best_on_dev(ours[model]) for model in (rated if len(rated) > 1 else ours))
     dialogues = min(RATED_DIALOGUES, version.size("test"))
     texts = {"human-row": HUMAN_ROW, "table-4": TABLE_4, "table-5": TABLE_5}
     return {

@@ -38,7 +38,14 @@ def table_1(stats: dict[str, Any]) -> Table:
         if own := ours.get(domain):
             rows.append([domain, "ours", ", ".join(own["types"]), str(own["values"])])
     headings = ["Domain", "From", "Slot types", "Distinct values"]
-    return Table("table-1", "Table 1: slots", headings, rows, f"Ours are from {stats['slots_from']}.", text_columns=3)
+    return Table(
+        "table-1",
+        "Slots (the paper's Table 1)",
+        headings,
+        rows,
+        f"Ours are from {stats['slots_from']}.",
+        text_columns=3,
+    )
 
 
 def table_2(stats: dict[str, Any]) -> Table:
@@ -57,7 +64,7 @@ def table_2(stats: dict[str, Any]) -> Table:
         ["Entity (or slot) types", "15", f"{stats['entity_types']:,}"],
     ]
     note = "Our tokens are words, without punctuation. The paper does not say how it counted."
-    return Table("table-2", "Table 2: the corpus", ["Statistic", "The paper", "Ours"], rows, note)
+    return Table("table-2", "The corpus (the paper's Table 2)", ["Statistic", "The paper", "Ours"], rows, note)
 
 
 def table_3(ours: dict[str, list[Score]], people: Score | None) -> Table:
@@ -69,7 +76,7 @@ def table_3(ours: dict[str, list[Score]], people: Score | None) -> Table:
         rows.append([model, source, *(_cells(scores) if scores else [MISSING] * (2 + len(DOMAINS)))])
     headings = ["Model", "From", "BLEU", "Entity F1", *map(str.capitalize, DOMAINS)]
     note = SCALES if people else f"{SCALES} {NO_PEOPLE}"
-    return Table("table-3", "Table 3: scores on the test set", headings, rows, note, text_columns=2)
+    return Table("table-3", "Scores on the test set (the paper's Table 3)", headings, rows, note, text_columns=2)
 
 
 def _cells(scores: list[Score]) -> list[str]:

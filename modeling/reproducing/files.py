@@ -1,14 +1,15 @@
 """A reproduction as files: HTML, CSV, LaTeX and study files. They hold figures, and nobody's words."""
 
-import os
+import re
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from django.template import Context, Engine
 
-from modeling.reproducing.tables import Reproduction
+from modeling.reproducing.folder import write_folder
+from modeling.reproducing.tables import Reproduction, Table
 from modeling.scores.protocols import PROTOCOLS
-from wozlab.dialogue.errors import InputError
 from wozlab.files import latex
 from wozlab.files.spreadsheet import csv_text
 
@@ -46,28 +47,12 @@ th, td { border-bottom: 1px solid #bbb; padding: .3rem .7rem; text-align: left }
 """
 
 
-def check_folder(folder: Path) -> None:
-    """Refuse a folder that cannot be written to now, rather than after hours of training."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise _unwritable(folder, error.strerror) from None
-    if not os.access(folder, os.W_OK):
-        raise _unwritable(folder, "Permission denied")
-
-
 def write_files(reproduction: Reproduction, folder: Path) -> list[str]:
     """Write the files, and return their names."""
     texts = {"tables.html": _html(reproduction), "tables.tex": _latex(reproduction)}
-    texts |= {f"{table.name}.csv": csv_text([table.headings, *table.rows]) for table in reproduction.tables}
+    texts |= {f"{table.name}.csv": _table_csv(table) for table in reproduction.tables}
     texts["scores.csv"] = _scores_csv(score_records(reproduction))
-    try:
-        texts |= {_study_file(folder, name, text): text for name, text in reproduction.studies.items()}
-        for name, text in texts.items():
-            (folder / name).write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise _unwritable(folder, error.strerror) from None
-    return list(texts)
+    return write_folder(folder, texts, reproduction.studies)
 
 
 def score_records(reproduction: Reproduction) -> list[dict[str, Any]]:
@@ -77,16 +62,18 @@ def score_records(reproduction: Reproduction) -> list[dict[str, Any]]:
         seed = each.setup.overrides["seed"] if each.setup else None
         record = {"system": each.system, "model": each.model, "seed": seed, "dataset": str(each.version)}
         figures = {name: score.measures[name] for name in PROTOCOLS[score.protocol].figures}
+        by_domain = score.measures.get("by_domain", {}) if "entity_f1" in figures else {}
+        figures |= {f"entity_f1_{domain}": own["entity_f1"] for domain, own in sorted(by_domain.items())}
         summary = run.summary if (run := each.run) else {}
-        epochs = {name: summary.get(name) for name in ("best_epoch", "epochs")}
-        records.append(record | figures | {"signature": score.signature} | epochs)
+        training = {name: summary.get(name) for name in ("device", "precision", "dev_score", "best_epoch", "epochs")}
+        records.append(record | figures | {"signature": score.signature, "code_version": score.code_version} | training)
     return records
 
 
-def _study_file(folder: Path, name: str, text: str) -> str:
-    """Return the name to write under. A researcher may have added pay and consent to the file that is there."""
-    path = folder / f"{name}.yaml"
-    return f"{name}.new.yaml" if path.exists() and path.read_bytes() != text.encode() else path.name
+def _table_csv(table: Table) -> str:
+    # As text, a signed number would be guarded like a formula.
+    rows = [[Decimal(cell) if re.fullmatch(r"[+-]\d+\.\d+", cell) else cell for cell in row] for row in table.rows]
+    return csv_text([table.headings, *rows])
 
 
 def _scores_csv(records: list[dict[str, Any]]) -> str:
@@ -102,7 +89,3 @@ def _latex(reproduction: Reproduction) -> str:
     for table in reproduction.tables:
         parts += latex.tables([table.headings, *table.rows], f"{table.title}. {table.note}", table.text_columns)
     return latex.fragment(parts)
-
-
-def _unwritable(folder: Path, reason: str | None) -> InputError:
-    return InputError(f"{folder}: cannot write there ({reason}). Choose another folder.")

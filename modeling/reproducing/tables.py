@@ -53,10 +53,13 @@ def counted(number: int, noun: str) -> str:
 def method_of(plan: Plan, versions: Sequence[Version]) -> str:
     changes = ", ".join(f"{key}={value}" for key, value in plan.overrides.items())
     settings = f"preset {plan.preset}" if plan.preset else "the default settings"
-    search = f"Seed 0 chose among {counted(plan.trials, 'trial')} on dev, and the other seeds took its settings."
+    ignored = {model: sorted(plan.overrides.keys() - plan.overrides_for(model).keys()) for model in plan.models}
+    others = ", and the other seeds took its settings" if plan.seeds > 1 else ""
+    search = f"Seed 0 chose among {counted(plan.trials, 'trial')} on dev{others}."
     sentences = [
         QUICK if plan.quick else "",
         f"Each network was trained with {settings}{f' and {changes}' if changes else ''}.",
+        *(f"The model {model} kept its own {' and '.join(keys)}." for model, keys in ignored.items() if keys),
         search if plan.trials else "No settings were searched.",
         "Dev chose the epoch, and scores are on test.",
         f"A figure is the mean of {plan.seeds} seeds, with their standard deviation in brackets."

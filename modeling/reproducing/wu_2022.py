@@ -29,6 +29,7 @@ CPU_EPOCHS = {"whole": 6, "tenth": 12}
 """Under preset `cpu`, by the share of the training dialogues. Its own two are a budget, too short for an ablation."""
 
 HEADINGS = ["Model", "Act accuracy", "Slot F1", "Unseen F1"]
+DIFFERENCES = ["Model", *(heading for figure in HEADINGS[1:] for heading in (figure, f"{figure}: p"))]
 NO_FIGURES = "The paper's own figures were not available, and its baselines are rebuilt from its descriptions."
 TESTS = "Each p is the largest among the seeds' paired tests over dialogues, not corrected for their number."
 
@@ -104,7 +105,7 @@ def _tables(plan: Plan, version: Version, scores: Scores) -> Iterator[Table]:
     yield Table(name, name, HEADINGS, rows, f"Training dialogues: {version.size('train'):,}. Epochs: {epochs}.")
     if KABEM in ours and len(ours) > 1:
         rows = [[model, *_differences(seeds, ours[KABEM])] for model, seeds in ours.items() if model != KABEM]
-        yield Table(f"{name}-differences", f"{name}: each model less kabem", HEADINGS, rows, TESTS)
+        yield Table(f"{name}-differences", f"{name}: each model minus kabem", DIFFERENCES, rows, TESTS)
     yield from search_tables(scores, version, f"{name}-search", f"{name}: the random search")
 
 
@@ -113,7 +114,7 @@ def _differences(scores: list[Score], kabem: list[Score]) -> Iterator[str]:
     for figure in FIGURES:
         if tests := [each[figure] for each in seeds if figure in each]:
             p = max(test.p_value for test in tests)
-            chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-            yield f"{mean(test.difference for test in tests):+.1f} ({chance})"
+            yield f"{mean(test.difference for test in tests):+.1f}"
+            yield "< 0.001" if p < 0.001 else f"{p:.3f}"
         else:
-            yield MISSING
+            yield from (MISSING, MISSING)

@@ -30,7 +30,8 @@ def export_run(run: Run, out: Path) -> None:
             record(None, EXPORTED, run, {"folder": run.folder, "out": str(out)})
             # Without its config.json, a folder that was left half full is no model.
             for file in sorted(made.iterdir(), key=lambda file: file.name == "config.json"):
-                shutil.move(file, out)
+                # Not moved: safetensors makes its file readable by its owner alone.
+                shutil.copyfile(file, out / file.name)
     except OSError as error:
         raise InputError(f"{out}: cannot write there ({error.strerror}). Choose another folder.") from None
 

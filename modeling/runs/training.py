@@ -37,6 +37,9 @@ def train_job(attempt: Attempt, run: int) -> dict[str, Any]:
         raise InputError("The run was deleted before its training began.")
     train(attempt, found)
     summary = TRAINED.format(**describe(found), measures=dev_text(found.summary)) + left_out_note(_withheld(found))
+    if kept := _best(found.searched):
+        drawn = ", ".join(f"{name}={value:.3g}" for name, value in sorted(kept["drawn"].items()))
+        summary += f" That was trial {kept['number']} of {found.trials}, the best on dev, with {drawn}."
     if too_long := found.summary.get("too_long"):
         summary += f" Replies left out, since the model cannot hold them with their prompt: {too_long:,}."
     return describe(found) | {"withheld": _withheld(found), "summary": summary, "url": found.get_absolute_url()}

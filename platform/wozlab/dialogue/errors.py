@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+MOST_LISTED = 30
+
 
 class InputError(Exception):
     """A mistake that the user can mend. The message names the file, the place and the remedy."""
@@ -15,4 +17,5 @@ def no_such(what: str, name: str, known: Iterable[str]) -> str:
         return f'no {what} "{name}". Did you mean "{close[0]}"?'
     if not choices:
         return f'no {what} "{name}". There is none yet.'
-    return f'no {what} "{name}". Choose from: {", ".join(choices[:20])}.'
+    more = f" and {len(choices) - MOST_LISTED:,} more" if len(choices) > MOST_LISTED else ""
+    return f'no {what} "{name}". Choose from: {", ".join(choices[:MOST_LISTED])}{more}.'

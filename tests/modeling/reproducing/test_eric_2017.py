@@ -33,6 +33,7 @@ def test_one_command_gives_the_tables_beside_the_papers_and_studies_that_open(er
     assert table["kv-net", "ours, 1 seed"][:2] == [f"{score.measures[name]:.1f}" for name in ("bleu", "entity_f1")]
     assert [row[-2:] for row in rows_of(out / "scores.csv")[:3]] == [["best_epoch", "epochs"], ["", ""], ["1", "1"]]
     assert not (out / "search.csv").exists()
+    assert result["scores"][-1]["entity_f1_calendar"] == score.measures["by_domain"]["calendar"]["entity_f1"]
     assert len(result["scores"]) == 6 and not score.system.run.settings["masked"]
     assert ["Test dialogues", "304", "6"] in rows_of(out / "table-2.csv")
     for name in ("tables.html", "tables.tex"):
@@ -122,10 +123,15 @@ def test_the_human_row_is_filled_in_once_its_study_is_complete(eric, wozlab, out
     assert row[:2] == ["a second person", "ours"] and row[3] == f"{score.measures['entity_f1']:.1f}" != "0.0"
 
 
-def test_a_study_file_that_was_edited_is_kept(eric, out):
-    out.mkdir()
+def test_a_later_call_replaces_its_own_files_and_keeps_those_that_were_edited(eric, out):
+    first = eric("--model seq2seq --trials 1 --set kb_attention=true")
+    assert "seq2seq kept its own kb_attention" in first["method"] and (out / "search.csv").exists()
+    assert "seq2seq" in (out / "table-5.yaml").read_text()
     (out / "table-4.yaml").write_text("pay: mine")
-    assert "table-4.new.yaml" in eric("--model seq2seq")["files"]
+    (out / "notes.csv").write_text("mine")
+    files = eric("--model kv-net")["files"]
+    assert {path.name for path in out.glob("[!.]*")} == {*files, "table-4.yaml", "notes.csv"}
+    assert all("kv-net" in (out / name).read_text() for name in ("table-4.new.yaml", "table-5.yaml"))
     assert (out / "table-4.yaml").read_text() == "pay: mine"
 
 
@@ -135,7 +141,7 @@ def test_a_study_file_that_was_edited_is_kept(eric, out):
         ("--model kv-nt", 'Did you mean "kv-net"'),
         ("--set seed=3", "--seeds"),
         ("--set epocs=3", 'Did you mean "epochs"'),
-        ("--preset best", "no preset"),
+        ("--preset best", "Choose from: default, paper"),
         ("--name My_Try", "lower-case"),
     ],
 )

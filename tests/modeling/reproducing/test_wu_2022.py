@@ -37,7 +37,9 @@ def test_models_are_compared_with_kabem_on_all_the_data_and_on_a_tenth(wu, tmp_p
     f1 = {each["model"]: each["slot_f1"] for each in result["scores"] if each["dataset"] == str(whole)}
     scores, differences, *others = result["tables"]
     assert [(row[0], row[2]) for row in scores["rows"]] == [(model, f"{value:.1f}") for model, value in f1.items()]
-    assert differences["rows"][0][2].startswith(f"{f1['eca'] - f1['kabem']:+.1f} (p ")
+    assert differences["rows"][0][3] == f"{f1['eca'] - f1['kabem']:+.1f}"
+    written = (out / f"{differences['name']}.csv").read_text().splitlines()[1].split(",")
+    assert float(written[3]) == pytest.approx(f1["eca"] - f1["kabem"], abs=0.051)
     assert [(out / f"{table['name']}.csv").exists() for table in others] == [True, True]
 
 

@@ -44,6 +44,8 @@ def test_it_is_scored_and_its_export_gives_the_same_replies_to_the_chat_export(t
     scored = [reply for [reply] in run.system.predictions.get().replies]
     assert all(reply.startswith("Your") for reply in scored)
     wozlab("run export tuned --out model")
+    Path("any file").touch()
+    assert {file.stat().st_mode for file in Path("model").iterdir()} == {Path("any file").stat().st_mode}
     wozlab("dataset export diary --format chat --out chats")
     Path(base).rename("gone")
     chats = [json.loads(line)["messages"][:-1] for line in Path("chats/test.jsonl").read_text().splitlines()]

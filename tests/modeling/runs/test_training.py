@@ -88,6 +88,7 @@ def test_a_search_keeps_its_best_trial_and_survives_a_crash(version, wozlab, at_
     best = max(whole["trials"], key=lambda trial: trial["summary"]["dev_score"])
     assert len({trial["drawn"]["learning_rate"] for trial in whole["trials"]}) == 3
     assert (whole["settings"]["learning_rate"], whole["settings"]["dropout"]) == (best["drawn"]["learning_rate"], 0)
+    assert f"trial {best['number']} of 3" in Run.objects.get().job.result["summary"]
     epochs = at_epoch(4, queueing.cancel)
     again = "train tiny --dataset diary --name broken --trials 3 --set epochs=2 --set dropout=0"
     with pytest.raises(InputError, match="cancelled"):

@@ -13,7 +13,8 @@ from typer import Argument, Option
 
 from modeling.reproducing import eric_2017, wu_2022
 from modeling.reproducing.experiments import Experiment, Plan
-from modeling.reproducing.files import check_folder, score_records, write_files
+from modeling.reproducing.files import score_records, write_files
+from modeling.reproducing.folder import check_folder
 from modeling.reproducing.running import Scores, run_in_turn, run_on_workers
 from modeling.reproducing.tables import Reproduction
 from modeling.reproducing.time_left import TimeLeft
@@ -24,12 +25,13 @@ from wozlab.jobs.attempt import Watcher
 from wozlab.site.cli.output import AsJson, err, out, print_json, print_table
 
 SEEDS = 3
+PRESETS = {"paper": "paper", "default": ""}
 REDRAW_SECONDS, REPEAT_SECONDS = 1, 60
 """How often a terminal's bar is brought up to date, and how often a log gets a line during one long step."""
 
-Folder = Annotated[Path, Option("--out", help="The folder to write into. Tables of the same names are replaced.")]
+Folder = Annotated[Path, Option("--out", help="The folder to write into. Its earlier tables are replaced.")]
 Seeds = Annotated[int | None, Option(min=1, max=100, help=f"Runs of each model: {SEEDS}, or 1 with --quick.")]
-Trials = Annotated[int, Option(min=0, max=MOST_TRIALS, help="Search this many random settings for each model first.")]
+Trials = Annotated[int, Option(min=0, max=MOST_TRIALS, help="Search this many settings for each model first.")]
 Models = Annotated[list[str] | None, Option("--model", help="Train only this model. It can be repeated.")]
 Pairs = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting of every model.")]
 Name = Annotated[str, Option(help="What the names of the datasets, runs and studies begin with.")]
@@ -59,9 +61,11 @@ def eric(
 
     Example: wozlab reproduce eric-2017 kvret_dataset_public.zip --out results
     """
+    if preset not in PRESETS:
+        raise InputError(f"The paper's networks have {no_such('preset', preset, PRESETS)}")
     overrides = (eric_2017.QUICK if quick else {}) | parse_overrides(pairs or [])
-    chosen, preset = _chosen(models, eric_2017.MODELS), "" if preset == "default" else preset
-    plan = Plan(name, chosen, preset, overrides, seeds or (1 if quick else SEEDS), trials, quick)
+    chosen = _chosen(models, eric_2017.MODELS)
+    plan = Plan(name, chosen, PRESETS[preset], overrides, seeds or (1 if quick else SEEDS), trials, quick)
     plan.check()
     check_folder(folder)
     with _showing() as watcher:
@@ -152,3 +156,5 @@ def _deliver(reproduction: Reproduction, folder: Path, as_json: bool) -> None:
         print_table(table.headings, table.rows, table.title)
         out.print(f"{table.note}\n")
     out.print(f"{reproduction.method}\n\nWrote {', '.join(names)} to {folder}.")
+    for name in sorted(name for name in reproduction.studies if f"{name}.yaml" not in names):
+        out.print(f"{name}.yaml was changed by hand and is kept. Check its systems against {name}.new.yaml.")
