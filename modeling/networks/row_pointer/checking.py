@@ -43,7 +43,7 @@ class Check:
 
     def passes(self, text: str) -> bool:
         admits = text.casefold() == DO_NOT_KNOW.casefold()
-        if admits and self.found and self._asks_about_a_value():
+        if admits and self.found and (self._asks_about_a_value() or self._asks_whether()):
             return False
         if self.is_doubtful or (admits and not self._names_a_column()):
             return True
@@ -88,7 +88,11 @@ class Check:
         return bool(about) and any(sense.value.casefold() == rest for sense in self.senses)
 
     def _names_a_column(self) -> bool:
-        return any(each.kind in ("ask", "extreme") or self._is_yes_or_no(each.name) for each in self.senses)
+        return self._asks_whether() or any(each.kind in ("ask", "extreme") for each in self.senses)
+
+    def _asks_whether(self) -> bool:
+        """Whether the request names a value that may or may not hold, which the table settles however it is worded."""
+        return any(self._is_yes_or_no(each.name) for each in self.senses)
 
     def _is_yes_or_no(self, name: str) -> bool:
         return name in self.domain.attributes and self.domain.attributes[name].yes_or_no

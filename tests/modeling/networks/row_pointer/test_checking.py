@@ -61,6 +61,8 @@ def test_not_knowing_passes_only_where_no_column_was_asked_for():
     assert check_of(PLACES, "Is Redline open?").passes(DO_NOT_KNOW)
     assert not check_of(PLACES, "Tell me about Redline.", rare_words=["about"]).passes(DO_NOT_KNOW)
     assert not check_of(PLACES, "How far is Redline?").passes(DO_NOT_KNOW)
+    assert not check_of(FORECAST, "Is Boston getting hail on Friday?", rare_words=["getting"]).passes(DO_NOT_KNOW)
+    assert check_of(FORECAST, "Is Reno getting hail on Friday?", rare_words=["getting"]).passes(DO_NOT_KNOW)
 
 
 def test_what_was_told_need_not_be_told_again_unless_it_is_asked_again():
