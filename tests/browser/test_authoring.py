@@ -3,15 +3,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.workers import assert_accessible, press
+from tests.browser.workers import assert_accessible, follow, press
 
 pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
 
 
 def test_a_spreadsheet_becomes_a_study_that_can_be_previewed(server, new_page):

@@ -202,3 +202,46 @@ def test_a_report_that_the_end_overtakes_is_given_back(chat):
     assistant.get_by_label("What happened?").fill("Insults")
     end_chat(driver)
     expect(assistant.get_by_role("alert")).to_have_text(re.compile("report was not sent.*Insults"))
+
+
+def reload_without_scripts(page):
+    """Reloads as on a slow line. The returned function lets the scripts through."""
+    held = []
+    page.route("**/composer*.js", lambda route: held.append(route), times=1)
+    page.reload(wait_until="commit")
+    page.wait_for_function("() => document.readyState === 'interactive'", polling=20)
+    while not held:
+        page.wait_for_timeout(20)
+
+    def release():
+        held[0].continue_()
+        page.wait_for_load_state()
+
+    return release
+
+
+def test_what_is_written_before_the_scripts_come_joins_the_draft_once(chat):
+    driver, assistant = chat
+    message_box(driver).fill("Where is")
+    release = reload_without_scripts(driver)
+    driver.evaluate("document.getElementById('message').value = 'the garage?'")
+    release()
+    say(driver)
+    expect(stored_turns(assistant)).to_have_text(["Where is the garage?"])
+    expect(message_box(driver)).to_have_value("")
+
+
+@pytest.mark.parametrize("kind", ["live", "relay"])
+def test_the_box_is_not_shown_until_a_paste_would_be_counted(kind, new_study, new_page):
+    study, driver = new_study(kind=kind), new_page()
+    if kind == "live":
+        begin(study, driver=driver, assistant=new_page())
+    else:
+        driver.goto(f"{study['url']}?id=driver-1&role=driver")
+        onboard(driver)
+    release = reload_without_scripts(driver)
+    painted = "() => performance.getEntriesByType('paint').length > 0"
+    driver.wait_for_timeout(300)
+    assert not driver.evaluate(painted)
+    release()
+    driver.wait_for_function(painted)

@@ -17,8 +17,6 @@ def arrive(page, study, role):
 def send(page, text=None):
     if text:
         message_box(page).fill(text)
-    # Until the page's script has loaded, Enter only starts a new line.
-    page.wait_for_load_state()
     with page.expect_navigation():
         message_box(page).press("Enter")
 

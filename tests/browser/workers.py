@@ -6,6 +6,13 @@ from playwright.sync_api import expect
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+    # The next page's controls are there before its scripts are.
+    page.wait_for_load_state()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+    page.wait_for_load_state()
 
 
 def onboard(page):
@@ -23,6 +30,7 @@ def begin(study, **pages):
 
 
 def message_box(page):
+    page.wait_for_load_state()
     return page.get_by_label("Your message")
 
 
@@ -47,6 +55,7 @@ def end_chat(page):
 
 def carry_on(page):
     page.get_by_role("link", name="Continue").click()
+    page.wait_for_load_state()
 
 
 def answer(page, question, choice):

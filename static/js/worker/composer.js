@@ -12,7 +12,13 @@ export class Composer {
   /** The draft is kept under `key`. */
   constructor(form, key) {
     this.#box = form.elements.text;
-    this.#draft = new Kept(`${key}:draft`, { text: this.#box.value, picks: [] }, () => this.#show());
+    const { value, defaultValue } = this.#box;
+    this.#draft = new Kept(`${key}:draft`, { text: defaultValue, picks: [] }, () => this.#show());
+    // Firefox shows the page before its scripts have come, so the worker may have begun.
+    if (value !== defaultValue) {
+      const before = this.draft.text === defaultValue ? "" : this.draft.text;
+      this.#draft.set({ ...this.draft, text: `${before} ${value}`.trimStart() });
+    }
     this.#show();
     this.#box.addEventListener("input", () => {
       // What is written into an emptied box owes nothing to a prepared reply or an utterance.

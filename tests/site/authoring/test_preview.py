@@ -29,6 +29,7 @@ def test_every_page_of_every_kind_is_shown_and_nothing_is_stored(admin_client, c
     for step in steps_of(study):
         page = admin_client.get(f"/console/studies/pilot/preview/{step}/").text
         assert "nothing is stored" in page and "<form" in page and page.count(" src=") == 1
+        assert 'blocking="render" src=' in page.partition("</head>")[0]
     assert rows() == before
 
 
