@@ -92,7 +92,9 @@ def _detached(page: str, bar: str) -> bytes:
     for script in document.xpath("//script[@src]"):
         script.drop_tree()
     document.body.insert(0, html.fragment_fromstring(bar))
-    # Only from the head can it hold the page back, whose forms would otherwise be sent until it has come.
+    if document.head is None:
+        document.insert(0, html.Element("head"))
+    # From the head, the bar's script holds the page back, so that no form is really sent before it has come.
     document.head.extend(document.xpath("//script[@src]"))
     return html.tostring(document, doctype="<!doctype html>", encoding="utf-8")
 
